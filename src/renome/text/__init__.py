@@ -1,0 +1,1 @@
+"""Normalising, splitting and language packs. Every offset counts code points of the text as given."""

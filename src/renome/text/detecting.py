@@ -1,0 +1,62 @@
+"""Tells a text's language, and how sure that is."""
+
+from collections.abc import Collection, Iterable
+from itertools import islice
+
+import py3langid
+
+from renome.errors import RenomeError
+from renome.text.packs import LANGUAGE_NAMES, SERVED_BY
+
+SAMPLE_TEXTS = 200
+_CHARACTERS = 400
+# In log-likelihood. A headline full of foreign names stays under it; a foreign paragraph does not.
+_CLEAR_LEAD = 40.0
+
+
+def language_of(text: str, expected: str) -> str:
+    """`expected`, unless the text is clearly in another language."""
+    best, _ = py3langid.classify(text[:_CHARACTERS])
+    if SERVED_BY.get(best, best) == expected:
+        return expected
+    return _unless_clearly_other(_scores(text[:_CHARACTERS]), expected)
+
+
+def guess_language(texts: Iterable[str]) -> str:
+    scores = _scores("\n".join(_sample(texts)))
+    return max(scores, key=lambda code: scores[code])
+
+
+def settle_language(texts: Iterable[str], lang: str | None, known: Collection[str], source: str) -> str:
+    """The language of a file: `lang` if given, else the one that its first texts are in.
+
+    Raises where that is not among the `known` languages of the model, or plainly is not `lang`.
+    """
+    sample = _sample(texts)
+    scores = _scores("\n".join(sample))
+    expected = lang or max(known, key=lambda code: scores.get(code, -float("inf")))
+    found = _unless_clearly_other(scores, expected)
+    if foreign := [code for code in (expected, found) if code not in known]:
+        names = ", ".join(LANGUAGE_NAMES.get(code, code) for code in known)
+        raise RenomeError(
+            f"{source} is in the language '{foreign[0]}', and the model was made for {names}; "
+            "train one on labelled mentions with renome portrayal train."
+        )
+    if found != expected and not any(language_of(text, found) == expected for text in sample):
+        raise RenomeError(
+            f"{source} is in the language '{found}', not '{lang}'; pass --lang {found} or leave it out."
+        )
+    return expected
+
+
+def _sample(texts: Iterable[str]) -> list[str]:
+    return [text[:_CHARACTERS] for text in islice(texts, SAMPLE_TEXTS)]
+
+
+def _scores(text: str) -> dict[str, float]:
+    return {SERVED_BY.get(code, code): score for code, score in reversed(py3langid.rank(text))}
+
+
+def _unless_clearly_other(scores: dict[str, float], expected: str) -> str:
+    best = max(scores, key=lambda code: scores[code])
+    return best if expected in scores and scores[best] - scores[expected] > _CLEAR_LEAD else expected

@@ -1,0 +1,1 @@
+"""One folder per language: its pack, its declension and its lists of names."""

@@ -1,0 +1,57 @@
+"""From a form of a name back to the nominatives that it may come from."""
+
+from functools import lru_cache
+
+from renome.text.normalising import fold
+from renome.text.packs import GENDERS, Gender, Pack, Reading
+from renome.text.words import Word
+
+Cases = dict[Gender, frozenset[str]]
+
+_LONGEST_ENDING = 6
+_SHORTEST_STEM = 2
+
+
+@lru_cache(maxsize=50_000)
+def possible_readings(word: Word, pack: Pack, *, given: bool = False) -> tuple[Reading, ...]:
+    """Every nominative whose declension holds the word, found by declining the candidates."""
+    decline = pack.given_forms if given else pack.surname_forms
+    spelled = word.spelled
+    cuts = range(max(len(spelled) - _LONGEST_ENDING, _SHORTEST_STEM), len(spelled) + 1)
+    readings = []
+    for nominative in sorted(
+        {spelled} | {spelled[:cut] + end for cut in cuts for end in pack.nominative_endings}
+    ):
+        feminine = pack.accents_in_endings and pack.feminine_ending.search(nominative)
+        if (
+            pack.oblique_ending.search(fold(nominative))
+            and fold(nominative) not in pack.proper_names["surname"]
+        ):
+            continue
+        for gender in ("female",) if feminine else GENDERS:
+            cases = [cases for form, cases in decline(nominative, gender).items() if fold(form) == word.key]
+            if cases:
+                readings.append(Reading(nominative, gender, frozenset().union(*cases)))
+    return tuple(readings)
+
+
+def surname_readings(word: Word, pack: Pack) -> tuple[Reading, ...]:
+    """The readings as a known surname or, failing that, every possible one."""
+    possible = possible_readings(word, pack)
+    return tuple(r for r in possible if fold(r.nominative) in pack.proper_names["surname"]) or possible
+
+
+def given_readings(word: Word, pack: Pack) -> tuple[Reading, ...]:
+    return tuple(pack.given_names.get(word.key, ())) or possible_readings(word, pack, given=True)
+
+
+def cases_by_gender(readings: tuple[Reading, ...] | list[Reading]) -> Cases:
+    cases: Cases = {}
+    for reading in readings:
+        cases[reading.gender] = cases.get(reading.gender, frozenset()) | reading.cases
+    return cases
+
+
+def agreeing(first: Cases, second: Cases) -> set[Gender]:
+    """The genders in which two words can stand in the same case, as the parts of one name do."""
+    return {gender for gender, cases in first.items() if cases & second.get(gender, frozenset())}

@@ -1,0 +1,181 @@
+"""What renome knows of a language. A language with no pack of its own gets the generic one."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from importlib import import_module
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from simplemma.strategies import DEFAULT_DICTIONARY_FACTORY
+from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
+
+from renome.errors import RenomeError
+from renome.text.normalising import fold
+from renome.text.words import Word, Words
+
+Gender = Literal["male", "female"]
+GENDERS: tuple[Gender, ...] = ("male", "female")
+CASES = frozenset({"nom", "gen", "dat", "acc", "voc", "loc", "ins"})
+Forms = dict[str, frozenset[str]]  # form -> the cases that it can be, or "poss" for a possessive
+
+LANGUAGE_NAMES = {"cs": "Czech", "sr": "Serbian", "en": "English"}
+SERVED_BY = {"hr": "sr", "bs": "sr"}
+_LANGUAGES = Path(__file__).parent / "lang"
+
+
+class Reading(NamedTuple):
+    """One way to understand a word as a name."""
+
+    nominative: str
+    gender: Gender
+    cases: frozenset[str]
+
+
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+def add_forms(forms: Forms, stem: str, endings: str) -> None:
+    """Add the forms that a row such as `a:gen,acc em:ins` makes of a stem."""
+    for ending, cases in _parse_endings(endings):
+        forms[stem + ending] = forms.get(stem + ending, frozenset()) | cases
+
+
+@cache
+def _parse_endings(endings: str) -> list[tuple[str, frozenset[str]]]:
+    cells = (cell.split(":") for cell in endings.split())
+    return [(ending, frozenset(cases.split(","))) for ending, cases in cells]
+
+
+def uninflected(name: str, gender: Gender) -> Forms:
+    return {name: CASES}
+
+
+@dataclass(frozen=True, eq=False)
+class Pack:
+    """A language's data. Its words are in lower case, and in Latin where `latin` is set."""
+
+    code: str
+    folder: Path | None = None  # holds given_names.txt and counted_words.txt
+    dictionary: str | None = None  # simplemma's code for the language
+    latin: bool = False  # Serbian Cyrillic is read as Latin
+    ordinal_stop: bool = True  # "3." means third
+    abbreviations: frozenset[str] = frozenset()
+    leading_abbreviations: frozenset[str] = frozenset()  # never last in a sentence
+    stop_words: frozenset[str] = frozenset()
+
+    given_forms: Callable[[str, Gender], Forms] = uninflected
+    surname_forms: Callable[[str, Gender], Forms] = uninflected
+    unmarked_surname: Callable[[str], str | None] = lambda name: None  # a woman's, without her suffix
+    nominative_endings: tuple[str, ...] = ("",)
+    oblique_ending: re.Pattern[str] = re.compile("(?!)")  # hardly ever ends a nominative
+    surname_ending: re.Pattern[str] = re.compile("(?!)")  # hardly ever ends a given name
+    feminine_ending: re.Pattern[str] = re.compile("(?!)")  # of a surname in any case
+    accents_in_endings: bool = False  # an accent alone can tell two forms apart
+
+    titles: Mapping[Gender, frozenset[str]] = field(default_factory=dict)
+    places_before: frozenset[str] = frozenset()  # "airport" in "airport of Václav Havel"
+    places_after: frozenset[str] = frozenset()  # "Tower" in "Trump Tower"
+    others_before: frozenset[str] = frozenset()  # "saint", "brothers"
+    juniors: frozenset[str] = word_set("jr junior")
+    # What the words around a bare surname show: that it names no one, or the bearer's gender.
+    names_no_one: Callable[[Words, int, frozenset[str]], bool] = lambda words, index, cases: False
+    gender_shown: Callable[[Words, int], Gender | None] = lambda words, index: None
+
+    @cached_property
+    def given_names(self) -> dict[str, list[Reading]]:
+        """The readings of every form of the listed given names, by key."""
+        folders = [_LANGUAGES, self.folder] if self.folder else [_LANGUAGES]
+        lists = [_read_lists(folder / "given_names.txt") for folder in folders]
+        return self._inflect({gender: {name for of in lists for name in of[gender]} for gender in GENDERS})
+
+    @cached_property
+    def title_forms(self) -> dict[str, list[Reading]]:
+        return self._inflect(self.titles)
+
+    @cached_property
+    def proper_names(self) -> dict[str, frozenset[str]]:
+        """Keys of the words that news mostly writes with a capital, by kind.
+
+        `surname` holds nominatives and `inflected` their other forms; `other` is places, bodies and things.
+        """
+        return {kind: self.counted_words[kind] for kind in ("given", "surname", "inflected", "other")}
+
+    @cached_property
+    def counted_words(self) -> dict[str, frozenset[str]]:
+        """The proper names, and under `common` the ordinary words of news that the dictionary lacks."""
+        lists = _read_lists(self.folder / "counted_words.txt") if self.folder else {}
+        return defaultdict(frozenset, {kind: frozenset(keys) for kind, keys in lists.items()})
+
+    @cached_property
+    def lemmas(self) -> Mapping[str, str]:
+        return DEFAULT_DICTIONARY_FACTORY.get_dictionary(self.dictionary) if self.dictionary else {}
+
+    def is_given(self, word: Word) -> bool:
+        listed = word.key in self.given_names or word.key in self.proper_names["given"]
+        return listed and word.spelled not in self.stop_words
+
+    def is_title(self, word: Word) -> bool:
+        return word.key in self.title_forms or re.sub("^(vice|ex)", "", word.key) in self.title_forms
+
+    def looks_like_surname(self, word: Word) -> bool:
+        return self.is_surname(word) or any(map(self.surname_ending.search, (word.key, word.spelled)))
+
+    def is_surname(self, word: Word) -> bool:
+        return word.key in self.proper_names["surname"] or word.key in self.proper_names["inflected"]
+
+    def is_thing(self, word: Word) -> bool:
+        return word.key in self.proper_names["other"]
+
+    def is_common(self, word: Word) -> bool:
+        """Whether the word, leaving its capital aside, is an ordinary word sooner than a name."""
+        if word.spelled in self.stop_words or self.is_title(word):
+            return True
+        return not any(word.key in names for names in self.proper_names.values()) and self.in_dictionary(word)
+
+    def in_dictionary(self, word: Word) -> bool:
+        """Whether the dictionary has the word in lower case, with any accents if it was typed with none."""
+        if word.key in self.counted_words["common"]:
+            return True
+        if word.spelled in self.lemmas:
+            return self.lemmas[word.spelled].islower()
+        return word.spelled == word.key and word.key in self._unaccented_words
+
+    @cached_property
+    def _unaccented_words(self) -> frozenset[str]:
+        accented = "\n".join(word for word in self.lemmas if not word.isascii() and word.islower())
+        return frozenset(fold.__wrapped__(accented).split())
+
+    def _inflect(self, names: Mapping[Gender, Iterable[str]]) -> dict[str, list[Reading]]:
+        readings: dict[str, list[Reading]] = {}
+        for gender, nominatives in names.items():
+            for name in sorted(nominatives):
+                for form, cases in self.given_forms(name, gender).items():
+                    readings.setdefault(fold(form), []).append(Reading(name, gender, cases))
+        return readings
+
+
+def _read_lists(path: Path) -> dict[str, list[str]]:
+    """Word lists under `[headings]`. Lines that start with # are comments."""
+    text = re.sub("(?m)^#.*", "", path.read_text(encoding="utf-8")).lower()
+    return {heading: words.split() for heading, words in re.findall(r"\[(\w+)\]([^\[]*)", text)}
+
+
+def language_code(code: str) -> str:
+    """The code that renome works under: `hr` and `bs` are served by `sr`."""
+    code = code.strip().lower()
+    if not re.fullmatch("[a-z]{2}", code) or code in ("cz", "rs"):
+        raise RenomeError(f"'{code}' is not a language code; give --lang as in ISO 639-1: cs, sr, en.")
+    return SERVED_BY.get(code, code)
+
+
+@cache
+def pack_for(code: str) -> Pack:
+    served = language_code(code)
+    if served not in LANGUAGE_NAMES:
+        return Pack(served, dictionary=served if served in SUPPORTED_LANGUAGES else None)
+    pack: Pack = import_module(f"renome.text.lang.{served}").PACK
+    return pack

@@ -1,0 +1,49 @@
+"""Sentence boundaries."""
+
+import re
+
+from renome.text.normalising import INVISIBLE, MARKS
+from renome.text.packs import Pack
+from renome.text.words import WORD, read_word
+
+_BOUNDARY = re.compile(r"""(?<![.!?…])(?P<stop>[.!?…]++)["'“”’«»)\]]*+(?P<space>\s++)|(?<!\s)\s*\n\s*""")
+_LAST_WORD = re.compile(f"[\\w{MARKS}{INVISIBLE}]+$")
+_ROMAN = re.compile("[IVX]+")
+_LOOKAROUND = 30
+
+
+def split_sentences(text: str, pack: Pack) -> list[tuple[int, int]]:
+    """The spans of the sentences, without the space around them."""
+    spans, start = [], 0
+    for boundary in _BOUNDARY.finditer(text):
+        if _ends_sentence(text, boundary, pack):
+            spans.append((start, boundary.start("space") if boundary["stop"] else boundary.start()))
+            start = boundary.end()
+    spans.append((start, len(text)))
+    trimmed = [(e - len(text[s:e].lstrip()), s + len(text[s:e].rstrip())) for s, e in spans]
+    return [(s, e) for s, e in trimmed if s < e]
+
+
+def _ends_sentence(text: str, boundary: re.Match[str], pack: Pack) -> bool:
+    following = WORD.search(text, boundary.end(), boundary.end() + _LOOKAROUND)
+    line_breaks = boundary.group().count("\n")
+    if following is None or line_breaks > 1:
+        return True
+    if following.group()[0].islower():
+        return False  # also a line that was only wrapped
+    if line_breaks or boundary["stop"] != ".":
+        return True
+    last = _LAST_WORD.search(text, max(boundary.start() - _LOOKAROUND, 0), boundary.start())
+    if last is None or not WORD.fullmatch(last.group()):
+        return True
+    word, next_word = read_word(last.group(), pack.latin), read_word(following.group(), pack.latin)
+    if word.spelled in pack.leading_abbreviations:
+        return False
+    ordinal = pack.ordinal_stop and (
+        (word.key.isdigit() and len(word.key) < 4) or _ROMAN.fullmatch(last.group())
+    )
+    if ordinal or word.spelled in pack.abbreviations or (len(word.spelled) == 1 and word.key.isalpha()):
+        # Such a full stop may end the sentence as well: it does if an ordinary word opens the next.
+        names_go_on = word.initial or next_word.initial or next_word.upper or next_word.key.isdigit()
+        return not names_go_on and pack.is_common(next_word)
+    return True

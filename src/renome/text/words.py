@@ -1,0 +1,90 @@
+"""A text as a row of words, each with the spellings that name matching compares."""
+
+import re
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+from renome.text.normalising import INVISIBLE, MARKS, fold, normalise_word
+
+WORD = re.compile(f"(?:[OD]['’´](?=[A-Z]))?[^\\W_](?:[^\\W_]+|[{MARKS}{INVISIBLE}])*+")
+
+_SPACE = re.compile(r"[^\S\n\r]{1,3}")
+_AFTER_INITIAL = re.compile(r"\.?[^\S\n\r]{0,3}")
+_OPENING = re.compile(r"""[.!?:…\n„“"‚‘«»(\[|/•]|\s[-–—']""")
+_HEADLINE_WORDS = 6
+
+
+class Word(NamedTuple):
+    spelled: str  # lower case, in Latin where the language has it, accents kept
+    key: str  # `spelled` without accents
+    capital: bool
+    upper: bool  # in capitals, or an acronym such as StB
+
+    @property
+    def initial(self) -> bool:
+        return self.capital and len(self.spelled) == 1
+
+
+@lru_cache(maxsize=200_000)
+def read_word(surface: str, latin: bool) -> Word:
+    written = normalise_word(surface, latin)
+    return Word(
+        written.lower(),
+        fold(written),
+        written[0].isupper(),
+        written[0].isupper() and written[1:][-1:].isupper(),
+    )
+
+
+class Words:
+    """The words of one text, and how each stands to the one before it."""
+
+    def __init__(self, text: str, *, latin: bool) -> None:
+        self.text = text
+        self.spans = [match.span() for match in WORD.finditer(text)]
+        self.items = [read_word(text[start:end], latin) for start, end in self.spans]
+
+    def __len__(self) -> int:
+        return len(self.items)
+
+    def __getitem__(self, index: int) -> Word:
+        return self.items[index]
+
+    def gap(self, index: int) -> str:
+        """What stands between word `index` and the word before it."""
+        return self.text[self.spans[index - 1][1] if index else 0 : self.spans[index][0]]
+
+    def follows(self, index: int) -> bool:
+        """Whether only a space, or an initial's full stop, parts word `index` from the one before."""
+        if not 0 < index < len(self):
+            return False
+        between = _AFTER_INITIAL if self[index - 1].initial else _SPACE
+        return between.fullmatch(self.gap(index)) is not None
+
+    def hyphenated(self, index: int) -> bool:
+        return 0 < index < len(self) and self.gap(index) in ("-", "‐", "‑")
+
+    def before(self, index: int) -> Word | None:
+        return self[index - 1] if self.follows(index) else None
+
+    def after(self, index: int) -> Word | None:
+        return self[index + 1] if self.follows(index + 1) else None
+
+    def opens(self, index: int) -> bool:
+        """Whether the word stands where any word may take a capital: first in a sentence or quotation."""
+        return index == 0 or _OPENING.search(self.gap(index)) is not None
+
+    def capital_tells(self, index: int) -> bool:
+        """Whether the word's capital marks a proper name, and is not owed to its place or to a headline."""
+        return not (self[index].upper or self.opens(index) or self.in_title_case(index))
+
+    def in_title_case(self, index: int) -> bool:
+        """Whether The Words Around It Are Written Like This."""
+        around = self.items[max(index - _HEADLINE_WORDS, 0) : index + _HEADLINE_WORDS + 1]
+        long_words = [word for word in around if len(word.key) > 3 and word.key.isalpha()]
+        return len(long_words) >= 4 and all(word.capital for word in long_words)
+
+    @cached_property
+    def accented(self) -> bool:
+        """Whether the writer uses accents, so that a missing one means something."""
+        return sum(word.spelled != word.key for word in self.items) * 10 > len(self.items)

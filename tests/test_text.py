@@ -1,0 +1,90 @@
+import unicodedata
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from renome import RenomeError
+from renome.text.normalising import normalise, normalise_text
+from renome.text.packs import pack_for
+from renome.text.sentences import split_sentences
+from renome.text.tokens import tokenise
+
+texts = st.text("aábčČeEoOpPjJ ЉљЊњЏаеорЈј.!?\n„“-\u0301\u030c\u00ad😡1", max_size=40)
+
+
+def sentences(text, lang):
+    return [text[start:end] for start, end in split_sentences(text, pack_for(lang))]
+
+
+def test_cyrillic_digraphs_follow_the_case_of_their_word_and_keep_offsets():
+    result = normalise("ЉУБАВ, Љубав", latin=True)
+    assert result.text == "LJUBAV, Ljubav"
+    assert result.original_span(8, 14) == (7, 12)
+
+
+@pytest.mark.parametrize(
+    ("mixed", "meant"), [("Kurtiјem", "Kurtijem"), ("Pеtrović", "Petrović"), ("Рaдa", "Рада")]
+)
+def test_a_look_alike_letter_joins_the_script_of_its_word(mixed, meant):
+    assert normalise_text(mixed) == meant
+
+
+@given(texts, st.booleans())
+def test_offsets_point_into_the_text_as_given(text, latin):
+    result = normalise(text, latin=latin)
+    assert result.text == normalise_text(text, latin=latin)
+    assert len(result.sources) == len(result.text)
+    assert result.sources == sorted(result.sources)
+    for letter, (start, end) in zip(result.text, result.sources, strict=True):
+        if letter in " .!😡":
+            assert text[start:end] == letter
+
+
+@given(texts)
+def test_decomposed_accents_give_the_same_tokens(text):
+    composed, decomposed = (unicodedata.normalize(form, text) for form in ("NFC", "NFD"))
+    assert [token.text for token in tokenise(decomposed)] == [token.text for token in tokenise(composed)]
+
+
+@pytest.mark.parametrize(
+    ("text", "tokens"),
+    [
+        ("hrůza😡😡", ["hrůza", "😡", "😡"]),
+        ("👍🏽", ["👍🏽"]),
+        (";D", [";D"]),
+        ("3,5 %...", ["3,5", "%", "..."]),
+    ],
+)
+def test_tokens(text, tokens):
+    assert [text[token.start : token.end] for token in tokenise(text)] == tokens
+
+
+@pytest.mark.parametrize(
+    ("lang", "parts"),
+    [
+        ("cs", ["Ing. Novák koupil 3. 5. 2024 tzv. Alfu s. r. o. a 1. FC Brno."]),
+        ("cs", ["Řekl to A. Novák.", "„Nevím,“ dodal.", "Stalo se to v roce 2020.", "Pak odešel."]),
+        ("cs", ["Přišlo jich 25.", "Ostatní zůstali doma."]),
+        ("sr", ["Проф. др Јовић стигао је 5. маја.", "Да ли остаје?", "Не зна се."]),
+        ("en", ["Mr. Hale met Sen. J. Moss in the U.S. capital.", "They spoke."]),
+        ("fi", ["Hän tuli.", "Hän lähti."]),
+    ],
+)
+def test_sentences(lang, parts):
+    assert sentences(" ".join(parts), lang) == parts
+
+
+def test_a_wrapped_line_goes_on_and_a_new_paragraph_does_not():
+    assert sentences("Nadpis\n\nVěta se\nzalomila.", "cs") == ["Nadpis", "Věta se\nzalomila."]
+
+
+@given(texts)
+def test_sentences_lose_only_space(text):
+    assert "".join("".join(sentences(text, "cs")).split()) == "".join(text.split())
+
+
+def test_language_codes():
+    assert pack_for("hr") is pack_for("BS") is pack_for("sr")
+    with pytest.raises(RenomeError, match="ISO 639-1"):
+        pack_for("cz")
