@@ -1,0 +1,80 @@
+"""Finds a table's columns by their usual English, Czech and Serbian names."""
+
+import unicodedata
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from renome.errors import RenomeError
+
+# Where a table has several names of one column, the earliest here wins.
+_USUAL_NAMES = {
+    "id": "id articleid docid uid guid identifikator ид идентификатор",
+    "date": """date datepublished published publishedat publisheddate publishdate publicationdate pubdate
+        datetime datum datumvydani datumpublikace datumzverejneni vydano publikovano zverejneno datumacas
+        datumobjave datumobjavljivanja objavljeno datumivreme датум датумобјаве објављено timestamp
+        createdat day den time cas vreme време""",
+    "outlet": """outlet medium media source sourcename publisher publication newspaper site website web
+        domain zdroj server vydavatel denik izvor medij portal novine sajt извор медиј портал новине
+        сајт""",
+    "url": "url link articleurl weburl href odkaz adresa veza poveznica линк адреса веза",
+    "title": "title headline heading titulek nadpis nazev titul naslov наслов",
+    "lead": """lead perex abstract summary description anotace abstrakt uvod popis lid sazetak podnaslov лид
+        увод сажетак""",
+    "text": """text fulltext articletext body articlebody content textclanku obsah tekst sadrzaj текст садржај
+        sentence veta recenica реченица article clanek clanak чланак""",
+    "start": "start from begin zacatek od pocetak почетак од",
+    "end": "end to stop konec do kraj крај до",
+    "label": "label class sentiment polarity stitek trida hodnoceni oznaka klasa ознака класа",
+    "name": "name person fullname jmeno osoba celejmeno jmenoaprijmeni ime imeiprezime име особа имеипрезиме",
+    "surname": "surname lastname familyname prijmeni prezime презиме",
+    "aliases": "aliases alias aliasy prezdivky prezdivka nadimci nadimak надимци надимак",
+    "gender": "gender sex pohlavi rod pol spol пол род",
+    "exclude": "exclude exclusions vyloucit vyjimky izuzeci iskljuci изузеци искључи",
+    "group": "group party skupina strana grupa stranka група странка",
+}
+
+
+@dataclass(frozen=True)
+class Schema:
+    """The columns that a command reads. Of each tuple in `required`, one must be there."""
+
+    columns: tuple[str, ...]
+    required: tuple[tuple[str, ...], ...]
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """`columns` maps renome's name of a column to the table's heading."""
+
+    columns: Mapping[str, str] = field(default_factory=dict)
+    encoding: str = "utf-8"
+    sheet: str | None = None
+
+
+def match_columns(headings: Sequence[str], schema: Schema, options: ReadOptions) -> dict[str, int]:
+    """The place of each of the schema's columns that the headings have."""
+    if unknown := set(options.columns) - set(schema.columns):
+        raise RenomeError(f"--column knows no '{min(unknown)}' here; use one of {', '.join(schema.columns)}.")
+    places = {_plain(heading): i for i, heading in reversed(list(enumerate(headings)))}
+    found = {name: places[_plain(to)] for name, to in options.columns.items() if _plain(to) in places}
+    for name in schema.columns:
+        usual = (places[_plain(word)] for word in _USUAL_NAMES[name].split() if _plain(word) in places)
+        place = next((i for i in usual if i not in found.values()), None)
+        if name not in options.columns and place is not None:
+            found[name] = place
+    return found
+
+
+def missing_column(found: Mapping[str, int], schema: Schema, options: ReadOptions) -> str | None:
+    """What the table lacks, as the end of a message."""
+    for name, heading in options.columns.items():
+        if name not in found:
+            return f"has no column '{heading}'; check --column {name}={heading}"
+    for choice in schema.required:
+        if not any(name in found for name in choice):
+            return f"has no column for {' or '.join(choice)}; name it with --column {choice[0]}=HEADING"
+    return None
+
+
+def _plain(heading: str) -> str:
+    return "".join(letter for letter in unicodedata.normalize("NFD", heading.casefold()) if letter.isalnum())

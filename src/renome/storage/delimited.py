@@ -1,0 +1,58 @@
+"""Splits CSV and TSV lines into cells, so that one stray quote cannot swallow the rows after it."""
+
+import csv
+from collections import deque
+from collections.abc import Iterable, Iterator
+
+SEPARATORS = "\t;,|"
+MAX_ROW_CHARACTERS = 5_000_000
+
+csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW_CHARACTERS))
+
+
+def split_heading(line: str, separator: str) -> list[str]:
+    return next(csv.reader([line.rstrip("\r\n")], delimiter=separator), [])
+
+
+def records(
+    lines: Iterable[str], separator: str, width: int, first_line: int
+) -> Iterator[tuple[int, list[str]]]:
+    """Each record with the number of its first line. Where the quoting does not add up, quotes are text."""
+    source, put_back, number = iter(lines), deque[str](), first_line
+
+    def next_line() -> str:
+        return put_back.popleft() if put_back else next(source, "")
+
+    def feed(taken: list[str]) -> Iterator[str]:
+        yield taken[0]
+        while line := next_line():
+            taken.append(line)
+            yield line
+
+    while line := next_line():
+        cells, taken = line.rstrip("\r\n").split(separator), [line]
+        if '"' in line:
+            try:
+                quoted = next(csv.reader(feed(taken), delimiter=separator, strict=True))
+            except csv.Error:
+                quoted = None
+            if quoted is not None and not _swallows_rows(taken, separator, width):
+                cells = quoted
+            else:
+                put_back.extendleft(reversed(taken[1:]))
+                taken = [line]
+                if len(cells) != width and separator != "\t":
+                    cells = split_heading(line, separator)
+        yield number, cells
+        number += len(taken)
+
+
+def _swallows_rows(lines: list[str], separator: str, width: int) -> bool:
+    """Prose has no tabs, so lines that each have a row's worth of them are rows."""
+    rows = [line for line in lines if line.strip()]
+    return (
+        separator == "\t"
+        and width > 1
+        and len(rows) > 1
+        and all(row.count("\t") == width - 1 for row in rows)
+    )

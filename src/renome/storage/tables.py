@@ -1,0 +1,256 @@
+"""The one reader of tables: CSV, TSV, JSON Lines, xlsx, Parquet and data frames, row by row."""
+
+import codecs
+import json
+import zipfile
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache
+from itertools import chain, islice
+from os import PathLike
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import polars as pl
+
+from renome.errors import RenomeError
+from renome.storage import delimited
+from renome.storage.columns import ReadOptions, Schema, match_columns, missing_column
+from renome.storage.writing import unescape
+
+Source = Any  # a path, a Polars or pandas data frame, or a list of dictionaries
+
+TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".jsonl", ".ndjson", ".xlsx", ".parquet")
+MAX_UNPACKED_WORKBOOK = 2 * 1024**3
+_HEADER_WITHIN = 30  # rows; a title and notes may stand above the header
+
+
+class Row(NamedTuple):
+    """`values` is keyed by renome's column names, `cells` by the table's own headings."""
+
+    line: int
+    values: dict[str, Any]
+    cells: dict[str, Any]
+    fault: str | None = None
+
+    def text(self, column: str) -> str:
+        """The cell as text, exactly as given; empty where there is none."""
+        value = self.values.get(column)
+        if isinstance(value, float) and value.is_integer():
+            value = int(value)
+        return "" if value is None else str(value)
+
+    def word(self, column: str) -> str:
+        """The cell without the space and byte-order marks around it."""
+        return self.text(column).replace("\ufeff", "").strip()
+
+
+def source_name(source: Source) -> str:
+    return Path(source).name or str(source) if is_path(source) else "the data frame"
+
+
+def is_path(source: Source) -> bool:
+    return isinstance(source, str | PathLike)
+
+
+def as_sources(inputs: Source | Sequence[Source]) -> list[Source]:
+    """One table or several, as a list."""
+    several = isinstance(inputs, list | tuple) and not any(isinstance(item, Mapping) for item in inputs)
+    return list(inputs) if several else [inputs]
+
+
+def frame_of(rows: Sequence[Row]) -> pl.DataFrame:
+    """The rows under their own headings. A column of mixed types becomes text."""
+    columns = []
+    for heading in dict.fromkeys(key for row in rows for key in row.cells):
+        cells = [row.cells.get(heading) for row in rows]
+        kinds = {type(cell) for cell in cells if cell is not None}
+        if len(kinds) > 1 and kinds != {int, float}:
+            cells = [None if cell is None else str(cell) for cell in cells]
+        columns.append(pl.Series(heading, cells, strict=False))
+    return pl.DataFrame(columns)
+
+
+def read_rows(source: Source, schema: Schema, options: ReadOptions | None = None) -> Iterator[Row]:
+    """Stream a table's rows, leaving out the empty ones. A broken row comes with its `fault`."""
+    reader = _Reader(source_name(source), schema, options or ReadOptions())
+    if is_path(source):
+        return reader.file(Path(source))
+    if isinstance(source, pl.DataFrame | pl.LazyFrame):
+        return reader.frame(source.lazy())
+    if hasattr(source, "itertuples"):  # pandas, which renome does not depend on
+        plain = source.astype(object).where(source.notna(), None)
+        return reader.grid(
+            [str(heading) for heading in source.columns], enumerate(plain.itertuples(index=False), 1)
+        )
+    if isinstance(source, Sequence):
+        return reader.mappings(enumerate(source, start=1))
+    raise RenomeError(
+        f"A {type(source).__name__} is not a table; pass a path, a data frame or a list of dicts."
+    )
+
+
+def read_sound_rows(source: Source, schema: Schema, options: ReadOptions | None = None) -> Iterator[Row]:
+    """The same, for tables where every row matters: a broken one is an error."""
+    for row in read_rows(source, schema, options):
+        if row.fault:
+            raise RenomeError(
+                f"Row {row.line} of {source_name(source)} is broken ({row.fault}); mend or remove it."
+            )
+        yield row
+
+
+def read_lines(path: Path, encoding: str) -> Iterator[str]:
+    try:
+        codec = "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
+        with path.open(encoding=codec, newline="") as file:
+            while line := file.readline(delimited.MAX_ROW_CHARACTERS):
+                if len(line) == delimited.MAX_ROW_CHARACTERS:
+                    raise RenomeError(f"{path.name} has a line of over {len(line):,} characters; split it.")
+                yield line
+    except LookupError:
+        raise RenomeError(f"There is no encoding '{encoding}'; try --encoding windows-1250.") from None
+    except UnicodeError:
+        raise RenomeError(
+            f"{path.name} is not in the encoding {encoding}; pass --encoding windows-1250 (Excel, in Latin), "
+            "windows-1251 (Cyrillic) or utf-16, or save it as UTF-8."
+        ) from None
+
+
+class _Reader:
+    def __init__(self, name: str, schema: Schema, options: ReadOptions) -> None:
+        self.name, self.schema, self.options = name, schema, options
+
+    def file(self, path: Path) -> Iterator[Row]:
+        if not path.is_file():
+            raise RenomeError(f"There is no file {path}; check the path.")
+        suffix = path.suffix.lower()
+        if suffix == ".xlsx":
+            yield from self.workbook(path)
+        elif suffix == ".parquet":
+            try:
+                yield from self.frame(pl.scan_parquet(path, glob=False))
+            except pl.exceptions.PolarsError as error:
+                raise RenomeError(f"{self.name} is not a whole Parquet file; export it again.") from error
+        elif suffix in (".jsonl", ".ndjson"):
+            lines = enumerate(read_lines(path, self.options.encoding), start=1)
+            yield from self.mappings((number, _parse_json(line)) for number, line in lines if line.strip())
+        elif suffix in (*TABLE_SUFFIXES, ".txt"):
+            yield from self.separated(read_lines(path, self.options.encoding))
+        else:
+            raise RenomeError(
+                f"{self.name} is no table that renome reads; save it as .csv, .xlsx, .jsonl or .parquet."
+            )
+
+    def separated(self, lines: Iterator[str]) -> Iterator[Row]:
+        top = list(islice(lines, _HEADER_WITHIN))
+        splits = [(i, mark) for i in range(len(top)) for mark in delimited.SEPARATORS]
+        grid = [delimited.split_heading(top[i], mark) for i, mark in splits]
+        best = self.header_among(grid)
+        (at, separator), headings = splits[best], grid[best]
+        records = delimited.records(chain(top[at + 1 :], lines), separator, len(headings), at + 2)
+        return self.grid(
+            headings, ((number, [unescape(cell) for cell in cells]) for number, cells in records)
+        )
+
+    def workbook(self, path: Path) -> Iterator[Row]:
+        import fastexcel
+
+        try:
+            with zipfile.ZipFile(path) as archive:
+                if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_WORKBOOK:
+                    raise RenomeError(f"{self.name} unpacks to over 2 GB; save it as CSV or Parquet.")
+            book = fastexcel.read_excel(path)
+            names = [name for name in book.sheet_names if self.options.sheet in (None, name)]
+            sheets = {
+                n: book.load_sheet(n, header_row=None, skip_rows=0, dtypes="string").to_polars()
+                for n in names
+            }
+        except (zipfile.BadZipFile, fastexcel.FastExcelError) as error:
+            raise RenomeError(
+                f"{self.name} is not a whole, unlocked xlsx workbook; save it again."
+            ) from error
+        tops = {
+            n: [[cell or "" for cell in row] for row in s.head(_HEADER_WITHIN).rows()]
+            for n, s in sheets.items()
+        }
+        usable = [name for name in names if any(self.fit(row)[0] for row in tops[name])]
+        if len(usable) > 1 or not names:
+            raise RenomeError(
+                f"{self.name} has the sheets {', '.join(book.sheet_names)}; choose one with --sheet."
+            )
+        name = (usable or names)[0]
+        at = self.header_among(tops[name])
+        return self.grid(tops[name][at], enumerate(sheets[name].slice(at + 1).iter_rows(), start=at + 2))
+
+    def frame(self, frame: pl.LazyFrame) -> Iterator[Row]:
+        rows = (row for batch in frame.collect_batches(chunk_size=5000) for row in batch.iter_rows())
+        return self.grid(frame.collect_schema().names(), enumerate(rows, start=1))
+
+    def grid(self, headings: list[str], rows: Iterable[tuple[int, Sequence[Any]]]) -> Iterator[Row]:
+        places = self.columns_of(headings)
+        keys = [
+            h if h and h not in headings[:i] else f"{h or 'column'}_{i + 1}" for i, h in enumerate(headings)
+        ]
+        for number, row in rows:
+            cells = [None if cell != cell else cell for cell in row]  # NaN is a frame's empty cell
+            if all(map(_is_blank, cells)) or cells == headings:
+                continue
+            fault = None if all(map(_is_blank, cells[len(keys) :])) else "more cells than the header has"
+            cells += [None] * (len(keys) - len(cells))
+            yield Row(
+                number,
+                {name: cells[i] for name, i in places.items()},
+                dict(zip(keys, cells, strict=False)),
+                fault,
+            )
+
+    def mappings(self, rows: Iterable[tuple[int, Any]]) -> Iterator[Row]:
+        """Objects need not share their keys, so the columns are found for each set of keys."""
+        rows = iter(rows)
+        top = list(islice(rows, 1000))
+        self.columns_of(
+            list(dict.fromkeys(str(key) for _, row in top if isinstance(row, Mapping) for key in row))
+        )
+        places_in = cache(lambda keys: match_columns([str(key) for key in keys], self.schema, self.options))
+        for number, row in chain(top, rows):
+            if isinstance(row, Mapping):
+                cells = [None if cell != cell else cell for cell in row.values()]
+                yield Row(number, {name: cells[i] for name, i in places_in(tuple(row)).items()}, dict(row))
+            else:
+                yield Row(number, {}, {}, "not a JSON object")
+
+    def fit(self, headings: list[str]) -> tuple[bool, int]:
+        found = match_columns(headings, self.schema, self.options)
+        return missing_column(found, self.schema, self.options) is None, len(found)
+
+    def header_among(self, rows: list[list[str]]) -> int:
+        """The first of the rows that name the most columns."""
+        if not any(any(cell.strip() for cell in row) for row in rows):
+            raise RenomeError(f"{self.name} is empty; check the file.")
+        fits = [self.fit(row) for row in rows]
+        if max(fits)[1]:
+            return fits.index(max(fits))
+        return max(range(min(len(rows), len(delimited.SEPARATORS))), key=lambda i: len(rows[i]))
+
+    def columns_of(self, headings: list[str]) -> dict[str, int]:
+        found = match_columns(headings, self.schema, self.options)
+        if lack := missing_column(found, self.schema, self.options):
+            shown = ", ".join(repr(heading[:20]) for heading in headings[:8]) or "none"
+            raise RenomeError(f"{self.name} {lack}. Its headings: {shown}.")
+        return found
+
+
+def _is_blank(cell: Any) -> bool:
+    return cell is None or (isinstance(cell, str) and not cell.strip())
+
+
+def _parse_json(line: str) -> Any:
+    try:
+        value = json.loads(line.lstrip("\ufeff"))
+        if "\\ud" in line.lower():
+            json.dumps(value, ensure_ascii=False).encode()  # half an emoji can be stored nowhere
+    except UnicodeEncodeError:
+        return json.loads(json.dumps(value, ensure_ascii=False).encode(errors="replace"))
+    except (ValueError, RecursionError):
+        return None
+    return value
