@@ -1,0 +1,1 @@
+"""Pretrained transformers: fetching them, adapting them, and running them without torch."""

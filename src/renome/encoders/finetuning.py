@@ -1,0 +1,159 @@
+"""Trains a low-rank adapter (LoRA) and a head on a frozen encoder. Needs the `train` extra."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from renome.encoders.tokenising import GapTokeniser
+from renome.errors import RenomeError
+from renome.progress import with_progress
+from renome.storage.models import Arrays
+
+try:
+    import peft
+    import torch
+    import transformers
+except ImportError as error:
+    raise RenomeError(
+        'Fine-tuning needs torch; run pip install ".[train]" in the renome checkout.'
+    ) from error
+
+_SORTING_POOL = 50  # batches whose rows are sorted by length together, so that little is padding
+
+
+@dataclass(frozen=True)
+class Schedule:
+    epochs: float = 2
+    learning_rate: float = 4e-4
+    batch_size: int = 32
+    seed: int = 0
+
+
+class AdapterTrainer:
+    """The encoder with its adapter, under a linear head on the mean token and the mean gap."""
+
+    def __init__(self, folder: Path, classes: int, *, rank: int = 32, frozen_layers: int = 2) -> None:
+        transformers.logging.set_verbosity_error()
+        transformers.logging.disable_progress_bar()
+        torch.manual_seed(0)
+        self.tokeniser = GapTokeniser(folder)
+        self._device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+        self._half = torch.cuda.is_available() or torch.cpu._is_avx512_bf16_supported()
+        encoder = transformers.AutoModel.from_pretrained(
+            folder,
+            dtype=torch.bfloat16 if self._half else torch.float32,
+            add_pooling_layer=False,
+            attn_implementation="eager",  # the fused kernel's backward pass is slower on short texts
+            attention_probs_dropout_prob=0.0,
+            hidden_dropout_prob=0.05,
+        )
+        adapter = peft.LoraConfig(
+            r=rank,
+            lora_alpha=rank,
+            target_modules=["query", "key", "value", "dense"],
+            layers_to_transform=list(range(frozen_layers, encoder.config.num_hidden_layers)),
+            layers_pattern="layer",
+        )
+        self._encoder = peft.inject_adapter_in_model(adapter, encoder).to(self._device)
+        self._head = torch.nn.Linear(2 * encoder.config.hidden_size, classes).to(self._device)
+        self._trained = {"head.weight": self._head.weight, "head.bias": self._head.bias}
+        for name, parameter in self._encoder.named_parameters():
+            if parameter.requires_grad:
+                parameter.data = parameter.data.float()
+                self._trained[name.removesuffix(".default.weight")] = parameter
+
+    def arrays(self) -> Arrays:
+        return {name: parameter.detach().cpu().numpy().copy() for name, parameter in self._trained.items()}
+
+    def shipping_arrays(self, rows: Sequence[Sequence[int]] = ()) -> Arrays:
+        """The adapter in half precision and, given rows, the peak of each layer's inputs over them."""
+        arrays = {
+            name: a if name.startswith("head.") else a.astype(np.float16) for name, a in self.arrays().items()
+        }
+
+        def watch(name: str, module: Any, inputs: Any) -> None:
+            peaks = inputs[0].abs().amax(dim=(0, 1)).float().cpu().numpy().astype(np.float16)
+            arrays[name] = np.maximum(arrays.get(name, peaks), peaks)
+
+        layers = [
+            (name, m) for name, m in self._encoder.named_modules() if name.endswith((".query", ".dense"))
+        ]
+        hooks = [module.register_forward_pre_hook(partial(watch, f"{name}.peaks")) for name, module in layers]
+        if rows:
+            self.logits(rows)
+        for hook in hooks:
+            hook.remove()
+        return arrays
+
+    def restore(self, arrays: Arrays) -> None:
+        for name, parameter in self._trained.items():
+            parameter.data.copy_(torch.from_numpy(arrays[name].astype(np.float32)))
+
+    def fit(
+        self,
+        rows: Sequence[Sequence[int]],
+        targets: NDArray[np.float32],
+        schedule: Schedule,
+        after_step: Callable[[int, int], None] = lambda step, steps: None,
+    ) -> None:
+        """`targets` has a row of class weights for each row of token ids."""
+        random = np.random.default_rng(schedule.seed)
+        epochs = [_batches(rows, schedule.batch_size, random) for _ in range(math.ceil(schedule.epochs))]
+        batches = [batch for epoch in epochs for batch in epoch][
+            : math.ceil(len(epochs[0]) * schedule.epochs)
+        ]
+        # Raising B faster than A (LoRA+) makes the most of a short run.
+        fast = [p for name, p in self._trained.items() if name.endswith("lora_B")]
+        slow = [p for name, p in self._trained.items() if not name.endswith("lora_B")]
+        groups = [
+            {"params": fast, "lr": schedule.learning_rate * 2},
+            {"params": slow, "lr": schedule.learning_rate / 2},
+        ]
+        optimiser = torch.optim.AdamW(groups, weight_decay=0.01, fused=True)
+        rate = transformers.get_linear_schedule_with_warmup(optimiser, len(batches) // 20, len(batches))
+        for step, batch in enumerate(with_progress(batches, "Training"), start=1):
+            self._encoder.train()
+            logits = self._logits([rows[i] for i in batch])
+            torch.nn.functional.cross_entropy(
+                logits, torch.from_numpy(targets[batch]).to(self._device)
+            ).backward()
+            torch.nn.utils.clip_grad_norm_(fast + slow, 1.0)
+            optimiser.step()
+            rate.step()
+            optimiser.zero_grad()
+            after_step(step, len(batches))
+
+    def logits(self, rows: Sequence[Sequence[int]]) -> NDArray[np.float32]:
+        self._encoder.eval()
+        result = np.empty((len(rows), self._head.out_features), dtype=np.float32)
+        order = np.argsort([len(row) for row in rows])
+        with torch.no_grad():
+            for batch in np.array_split(order, math.ceil(len(rows) / 48)):
+                result[batch] = self._logits([rows[i] for i in batch]).cpu().numpy()
+        return result
+
+    def _logits(self, rows: Sequence[Sequence[int]]) -> Any:
+        pad = self.tokeniser.pad
+        ids = torch.nn.utils.rnn.pad_sequence([torch.tensor(row) for row in rows], True, pad).to(self._device)
+        with (
+            torch.autocast(self._device.type, torch.bfloat16, enabled=self._half),
+            peft.helpers.disable_input_dtype_casting(self._encoder),
+        ):
+            states = self._encoder(ids, attention_mask=ids != pad).last_hidden_state.float()
+        weights = torch.stack([ids != pad, ids == self.tokeniser.mask], dim=1).float()
+        return self._head((weights / weights.sum(2, keepdim=True) @ states).flatten(1))
+
+
+def _batches(rows: Sequence[Sequence[int]], size: int, random: np.random.Generator) -> list[list[int]]:
+    order = random.permutation(len(rows)).tolist()
+    batches = []
+    for start in range(0, len(order), size * _SORTING_POOL):
+        pool = sorted(order[start : start + size * _SORTING_POOL], key=lambda i: len(rows[i]))
+        batches += [pool[i : i + size] for i in range(0, len(pool), size)]
+    return [batches[i] for i in random.permutation(len(batches))]

@@ -1,0 +1,97 @@
+"""Builds the ONNX graph of an encoder's layers, with the adapter merged in and the weights in 8 bits."""
+
+import json
+from typing import Any
+
+import numpy as np
+import onnx
+from numpy.typing import NDArray
+from onnx import TensorProto, helper, numpy_helper
+
+from renome.encoders.pretrained import Pretrained
+from renome.storage.models import Arrays
+
+_SMOOTHING = 0.7  # SmoothQuant's alpha: how much of an input's range moves into the weights
+
+
+def build_graph(encoder: Pretrained, adapter: Arrays) -> bytes:
+    """A graph from one text's summed embeddings (1, tokens, width) to its last layer's states."""
+    config = json.loads((encoder.folder / "config.json").read_text(encoding="utf-8"))
+    graph = _Graph(encoder, adapter, config["layer_norm_eps"])
+    states = graph.node(
+        "LayerNormalization", ["embeddings", *graph.norm("embeddings")], epsilon=graph.epsilon
+    )
+    for number in range(config["num_hidden_layers"]):
+        layer = f"encoder.layer.{number}."
+        together = graph.linear(
+            states, *(f"{layer}attention.self.{part}" for part in ("query", "key", "value"))
+        )
+        parts = [f"{together}.{i}" for i in range(3)]
+        graph.nodes.append(helper.make_node("Split", [together], parts, axis=2))
+        attended = graph.fused("MultiHeadAttention", parts, num_heads=config["num_attention_heads"])
+        states = graph.add_and_norm(attended, states, layer + "attention.output")
+        inner = graph.fused("Gelu", [graph.linear(states, layer + "intermediate.dense")])
+        states = graph.add_and_norm(inner, states, layer + "output")
+    shape = [1, "tokens", config["hidden_size"]]
+    ends = (
+        [helper.make_tensor_value_info(name, TensorProto.FLOAT, shape)] for name in ("embeddings", states)
+    )
+    inputs, outputs = ends
+    model = helper.make_model(
+        helper.make_graph(graph.nodes, "encoder", inputs, outputs, graph.constants),
+        opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid("com.microsoft", 1)],
+        ir_version=9,
+    )
+    return bytes(model.SerializeToString())
+
+
+class _Graph:
+    def __init__(self, encoder: Pretrained, adapter: Arrays, epsilon: float) -> None:
+        self.encoder, self.adapter, self.epsilon = encoder, adapter, epsilon
+        self.nodes: list[onnx.NodeProto] = []
+        self.constants: list[onnx.TensorProto] = []
+
+    def constant(self, array: NDArray[Any]) -> str:
+        self.constants.append(numpy_helper.from_array(array, f"constant{len(self.constants)}"))
+        return str(self.constants[-1].name)
+
+    def node(self, operator: str, inputs: list[str], **attributes: Any) -> str:
+        output = f"{operator}{len(self.nodes)}"
+        self.nodes.append(helper.make_node(operator, inputs, [output], **attributes))
+        return output
+
+    def fused(self, operator: str, inputs: list[str], **attributes: Any) -> str:
+        return self.node(operator, inputs, domain="com.microsoft", **attributes)
+
+    def norm(self, block: str) -> list[str]:
+        return [
+            self.constant(self.encoder.weight(f"{block}.LayerNorm.{part}")) for part in ("weight", "bias")
+        ]
+
+    def add_and_norm(self, inner: str, residual: str, block: str) -> str:
+        inputs = [self.linear(inner, block + ".dense"), residual, *self.norm(block)]
+        return self.fused("SkipLayerNormalization", inputs, epsilon=self.epsilon)
+
+    def linear(self, states: str, *names: str) -> str:
+        """One product in 8 bits for the named layers, which read the same input.
+
+        A few of XLM-R's channels are far larger than the rest and would leave those no precision, so each
+        channel is first scaled down by its measured peak, and its weights up (SmoothQuant, Xiao et al.).
+        """
+        matrix = np.concatenate([self.merged(name) for name in names])
+        bias = np.concatenate([self.encoder.weight(f"{name}.bias") for name in names])
+        peaks = self.adapter[f"{names[0]}.peaks"].astype(np.float32).clip(1e-2)
+        smoothing = peaks**_SMOOTHING / np.abs(matrix).max(axis=0).clip(1e-4) ** (1 - _SMOOTHING)
+        matrix = matrix * smoothing
+        scales = np.abs(matrix).max(axis=1).clip(1e-8) / 127
+        codes = np.round(matrix.T / scales).astype(np.int8, order="C")
+        smoothed = self.node("Mul", [states, self.constant(1 / smoothing)])
+        inputs = [smoothed, self.constant(codes), self.constant(scales), "", self.constant(bias)]
+        return self.fused("DynamicQuantizeMatMul", inputs)
+
+    def merged(self, name: str) -> NDArray[np.float32]:
+        matrix = self.encoder.weight(f"{name}.weight")
+        if f"{name}.lora_A" not in self.adapter:
+            return matrix
+        up, down = (self.adapter[f"{name}.lora_{part}"].astype(np.float32) for part in "BA")
+        return np.asarray(matrix + up @ down)

@@ -1,0 +1,220 @@
+"""Hides the target's name from the model. Training, `predict` and `track` all go through `hide_name`.
+
+The rules take no language, so a row is treated alike whatever file it comes in.
+"""
+
+import re
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+import regex
+
+from renome.errors import RenomeError
+from renome.text.names.person import PARTICLES
+from renome.text.names.readings import possible_readings
+from renome.text.normalising import fold, normalise_text
+from renome.text.packs import LANGUAGE_NAMES, Gender, Pack, pack_for
+from renome.text.words import Word, Words
+
+Hidden = tuple[str, ...]  # the stretches of text around the places where the name stood
+
+WORDS_EACH_SIDE = 48
+_CHARACTERS_EACH_SIDE = 1500
+_MOST_GIVEN_WORDS = 4
+_NOT_SERBIAN_CYRILLIC = re.compile("[ыйяьэющъёїєґ]")
+_CAPITALS = regex.compile(r"\b\p{Lu}+\b(?:\P{L}{1,6}\p{Lu}+\b)*")
+_LONGEST_ACRONYM = 4
+
+
+class Target(NamedTuple):
+    """A text, and the span of the person in it."""
+
+    text: str
+    start: int
+    end: int
+
+
+def hide_name(text: str, start: int, end: int) -> Hidden:
+    """Cut out the span, the given names before it, and every other form of that name.
+
+    What is left is in one spelling (composed accents, Serbian in Latin), and a long text is cut to a window.
+
+    >>> hide_name("Ministr Petr Novák řekl, že Novákův plán platí.", 13, 18)
+    ('Ministr', 'řekl, že', 'plán platí.')
+    """
+    if not 0 <= start < end <= len(text) or not text[start:end].strip():
+        raise RenomeError(f"The span {start}-{end} marks no name in a text of {len(text)} characters.")
+    # The margins are counted from the name's edges, so that its length moves neither.
+    offset = max(start - _CHARACTERS_EACH_SIDE, 0)
+    text, start, end = text[offset : end + _CHARACTERS_EACH_SIDE], start - offset, end - offset
+    words = Words(text, latin=True)
+    inside = [i for i, (s, e) in enumerate(words.spans) if s < end and e > start]
+    if inside and len(inside) > 1 and words[inside[-1]].key == "s":
+        end = words.spans[inside.pop()][0] - 1  # the English possessive stays
+    if not inside:
+        return _tidy([text[:start], text[end:]])
+    first, last = _whole_name(words, inside[0], inside[-1])
+    cuts = [(words.spans[a][0], words.spans[b][1]) for a, b in _other_forms(words, first, last)]
+    target = words.spans[first][0], words.spans[last][1]
+    cuts = sorted([*cuts, target])
+    edges = [0, *(edge for cut in cuts for edge in cut), len(text)]
+    pieces = [text[a:b] for a, b in zip(edges[::2], edges[1::2], strict=True)]
+    at = cuts.index(target) + 1
+    return _tidy([*_window(pieces[:at], backwards=True), *_window(pieces[at:], backwards=False)])
+
+
+@cache
+def _packs() -> list[Pack]:
+    return [pack_for(code) for code in LANGUAGE_NAMES]
+
+
+def _whole_name(words: Words, first: int, last: int) -> tuple[int, int]:
+    """Widen a span to the whole name. Only the neighbours' spelling decides, not the surname's."""
+    while words.hyphenated(last + 1) and words[last + 1].capital and _is_name_part(words, last + 1):
+        last += 1
+    if _is_second_surname(words, last + 1):
+        last += 1
+    for _ in range(_MOST_GIVEN_WORDS):
+        if not (words.follows(first) or words.hyphenated(first)):
+            break
+        if not (
+            _is_second_surname(words, first)
+            or _is_name_part(words, first - 1)
+            or _is_particle(words, first - 1)
+        ):
+            break
+        first -= 1
+    return first, last
+
+
+def _is_particle(words: Words, index: int) -> bool:
+    """`da` and `do` are everyday words too; there a given name must stand before them."""
+    if words[index].key not in PARTICLES:
+        return False
+    if not any(words[index].spelled in pack.stop_words or words[index].key == "ten" for pack in _packs()):
+        return True
+    before = words.before(index)
+    return before is not None and before.capital and _genders(before) != set() and not _is_surname(before)
+
+
+def _is_name_part(words: Words, index: int) -> bool:
+    word = words[index]
+    if word.initial:
+        return index + 1 < len(words) and words.gap(index + 1).startswith(".")
+    return word.capital and _can_be_given(word, words.capital_tells(index))
+
+
+@lru_cache(maxsize=100_000)
+def _can_be_given(word: Word, capital_tells: bool) -> bool:
+    packs = _packs()
+    if any(word.key in pack.title_forms or word.spelled in pack.stop_words for pack in packs):
+        return False
+    if _genders(word):
+        return True
+    if not word.key.isalpha() or (word.upper and len(word.key) <= _LONGEST_ACRONYM):
+        return False
+    if any(word.key in pack.proper_names["given"] for pack in packs):
+        return True
+    if _is_surname(word) or any(pack.is_thing(word) for pack in packs):
+        return False
+    return capital_tells or not any(pack.in_dictionary(word) for pack in packs)
+
+
+def _is_surname(word: Word) -> bool:
+    return any(pack.is_surname(word) for pack in _packs()) or bool(
+        re.search("(ov[aeu]|ovou|[^r]ic)$", word.key)
+    )
+
+
+def _genders(word: Word) -> set[Gender]:
+    return {reading.gender for pack in _packs() for reading in pack.given_names.get(word.key, ())}
+
+
+def _is_second_surname(words: Words, index: int) -> bool:
+    """`Markéta Pekarová Adamová`, `Slavica Đukić Dejanović`."""
+    if not (words.follows(index) and words.follows(index - 1)):
+        return False
+    given, one, two = words[index - 2], words[index - 1], words[index]
+    alike = one.key[-2:] == two.key[-2:] and _is_surname(one) and _is_surname(two)
+    return alike and given.capital and one.capital and two.capital and "female" in _genders(given)
+
+
+def _other_forms(words: Words, first: int, last: int) -> list[tuple[int, int]]:
+    """The other runs of words that name the same person."""
+    name = [word for word in words.items[first : last + 1] if word.capital and len(word.key) > 1]
+    name = [word for word in name if not any(word.spelled in pack.stop_words for pack in _packs())]
+    if not name:
+        return []
+    *given, surname = name
+    runs: list[tuple[int, int]] = []
+    for i, word in enumerate(words.items):
+        if not word.capital or first <= i <= last or (runs and i <= runs[-1][1]):
+            continue
+        as_surname = _same_name(word, surname)
+        if not (as_surname or any(_same_name(word, other) and _genders(word) for other in given)):
+            continue
+        after = words.after(i)
+        if _genders(word) and after and after.capital and not _ordinary(words, i + 1):
+            continue  # a given name here: it is hidden with its surname, or it is someone else's
+        start, end = _whole_name(words, i, i)
+        before = [w for w in words.items[start:i] if _genders(w)]
+        theirs = any(_same_name(one, other) for one in before for other in given)
+        if not theirs and ((before and given) or _is_relative([*before, word], name)):
+            continue  # a namesake
+        floor = max(runs[-1][1] if runs else -1, last if i > last else -1)
+        runs.append((max(start, floor + 1), min(end, first - 1) if i < first else end))
+    return runs
+
+
+def _ordinary(words: Words, index: int) -> bool:
+    word = words[index]
+    common = not words.capital_tells(index) and any(pack.is_common(word) for pack in _packs())
+    return common or any(pack.is_thing(word) for pack in _packs())
+
+
+def _is_relative(one: list[Word], other: list[Word]) -> bool:
+    """Whether one name is surely a woman's and the other is not: `Nováková` beside `Novák`."""
+    for woman, man in ((one, other), (other, one)):
+        she = woman[-1].spelled.endswith(("ová", "ové")) or (
+            len(woman) > 1 and _genders(woman[0]) == {"female"}
+        )
+        marked = [re.search("ov(a|e|ou)$", name[-1].key) is not None for name in (woman, man)]
+        if she and marked == [True, False] and not (len(man) > 1 and "female" in _genders(man[0])):
+            return True
+    return False
+
+
+def _same_name(one: Word, other: Word) -> bool:
+    return one.key == other.key or (one.key[:2] == other.key[:2] and bool(_lemmas(one) & _lemmas(other)))
+
+
+@lru_cache(maxsize=50_000)
+def _lemmas(word: Word) -> set[tuple[str, str]]:
+    return {
+        (pack.code, fold(reading.nominative))
+        for pack in _packs()
+        for reading in (*possible_readings(word, pack), *pack.given_names.get(word.key, ()))
+    }
+
+
+def _window(pieces: list[str], *, backwards: bool) -> list[str]:
+    """Keep the words nearest to the target. Each hidden name counts as one."""
+    step = -1 if backwards else 1
+    kept, room = [], WORDS_EACH_SIDE
+    for piece in pieces[::step]:
+        near = piece.split()[::step][:room]
+        kept.append(" ".join(near[::step]))
+        room -= len(near) + 1
+        if room < 0:
+            break
+    return kept[::step]
+
+
+def _tidy(pieces: list[str]) -> Hidden:
+    latin = not any(_NOT_SERBIAN_CYRILLIC.search(piece) for piece in pieces)
+    return tuple(_calm(" ".join(normalise_text(piece, latin=latin).split())) for piece in pieces)
+
+
+def _calm(text: str) -> str:
+    """Lower the case of shouted words, which the encoder would split into letters. Acronyms stay."""
+    return _CAPITALS.sub(lambda run: run[0].lower() if len(run[0]) > _LONGEST_ACRONYM else run[0], text)

@@ -1,0 +1,65 @@
+"""Reads tables of marked mentions: `text`, `start`, `end`, and `label` where one is needed."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from renome.errors import RenomeError
+from renome.portrayal.base import LABELS
+from renome.portrayal.hiding import Target
+from renome.storage.columns import ReadOptions, Schema
+from renome.storage.tables import Row, Source, read_sound_rows, source_name
+from renome.text.normalising import fold, normalise_text
+
+_MARKED = Schema(("text", "start", "end"), (("text",), ("start",), ("end",)))
+_LABELLED = Schema((*_MARKED.columns, "label"), (*_MARKED.required, ("label",)))
+_LABEL_SPELLINGS = (
+    "negative neg negativni negativno negativan negativna -1 -",
+    "neutral neu neutralni neutralno neutralan neutralna 0",
+    "positive pos pozitivni pozitivno pozitivan pozitivna +1 1 +",
+)
+_LABEL_OF = {
+    word: label for label, words in zip(LABELS, _LABEL_SPELLINGS, strict=True) for word in words.split()
+}
+
+
+class Labelled(NamedTuple):
+    targets: list[Target]
+    labels: list[str]
+    groups: list[str]  # the article where the table names it, else the sentence
+
+
+def read_marked(source: Source, options: ReadOptions) -> tuple[list[Row], list[Target]]:
+    rows = list(read_sound_rows(source, _MARKED, options))
+    return rows, [_target(row, source) for row in rows]
+
+
+def read_labelled(sources: Sequence[Source], options: ReadOptions) -> Labelled:
+    found = Labelled([], [], [])
+    for source in sources:
+        for row in read_sound_rows(source, _LABELLED, options):
+            label = _LABEL_OF.get(fold(normalise_text(row.word("label"), latin=True)))
+            if label is None:
+                raise RenomeError(
+                    f"Row {row.line} of {source_name(source)} has the label '{row.word('label')[:30]}'; "
+                    "use negative, neutral or positive."
+                )
+            found.targets.append(_target(row, source))
+            found.labels.append(label)
+            found.groups.append(str(row.cells.get("article") or row.text("text")))
+    if not found.targets:
+        raise RenomeError("There are no labelled rows; check the file.")
+    return found
+
+
+def _target(row: Row, source: Source) -> Target:
+    text, ends = (
+        row.text("text"),
+        [row.word(name).replace(",", ".").removesuffix(".0") for name in ("start", "end")],
+    )
+    start, end = (int(number) if number.isdecimal() and len(number) < 10 else -1 for number in ends)
+    if not 0 <= start < end <= len(text) or not text[start:end].strip():
+        raise RenomeError(
+            f"Row {row.line} of {source_name(source)} marks '{ends[0][:12]}' to '{ends[1][:12]}' in "
+            f"{len(text)} characters; start and end must count characters from 0 and enclose the name."
+        )
+    return Target(text, start, end)

@@ -1,0 +1,64 @@
+"""The default model: a pretrained multilingual encoder with a small trained adapter."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from renome.portrayal.base import LABELS, PortrayalModel, refit_head
+from renome.portrayal.hiding import Hidden
+
+if TYPE_CHECKING:
+    from renome.encoders.runtime import Encoder
+
+
+class TransformerPortrayal(PortrayalModel):
+    """A linear head on the encoder's mean token and on the place where the name stood.
+
+    `fit` goes on from the model `start`. With `epochs=0` it refits the head alone, held near its old
+    weights by `pull`, and needs no torch. Otherwise it trains the adapter too.
+
+    >>> from renome.portrayal import load_model
+    >>> load_model().predict([("Svoboda accused Marlow of fraud.", 16, 22)]).tolist()
+    ['negative']
+    """
+
+    kind = "transformer"
+
+    def __init__(self, start: str = "default", epochs: float = 0, pull: float = 300.0, seed: int = 0) -> None:
+        self.start, self.epochs, self.pull, self.seed = start, epochs, pull, seed
+
+    @cached_property
+    def _encoder(self) -> "Encoder":
+        from renome.encoders.runtime import Encoder
+
+        adapter = {name: array for name, array in self.arrays_.items() if not name.startswith("head.")}
+        return Encoder(self.card_["encoder"], self.card_["encoder_fingerprint"], adapter)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in super().__getstate__().items() if name != "_encoder"}
+
+    def _logits(self, texts: list[Hidden]) -> NDArray[Any]:
+        # Not a matrix product, whose rounding would depend on the number of rows.
+        products = self._encoder.vectors(texts)[:, None, :] * self.arrays_["head.weight"]
+        return np.asarray(products.sum(axis=2) + self.arrays_["head.bias"])
+
+    def _fit(self, texts: list[Hidden], targets: NDArray[np.float32]) -> None:
+        from renome.portrayal.loading import load_model
+
+        self._start_from(load_model(self.start))
+        self.__dict__.pop("_encoder", None)
+        if not self.epochs:
+            head = self.arrays_["head.weight"], self.arrays_["head.bias"]
+            refitted = refit_head(self._encoder.vectors(texts), targets, *head, self.pull)
+            self.arrays_["head.weight"], self.arrays_["head.bias"] = refitted
+            return
+        from renome.encoders.finetuning import AdapterTrainer, Schedule
+        from renome.encoders.hub import encoder_folder
+
+        trainer = AdapterTrainer(encoder_folder(self.card_["encoder"]), len(LABELS))
+        trainer.restore(self.arrays_)
+        rows = trainer.tokeniser.encode(texts)
+        trainer.fit(rows, targets, Schedule(self.epochs, learning_rate=2e-4, batch_size=16, seed=self.seed))
+        self.arrays_ |= trainer.shipping_arrays()  # the peaks stay as they were measured

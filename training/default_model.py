@@ -1,0 +1,93 @@
+"""Rebuilds the shipped `default` model: python -m training.default_model
+
+Each stage leaves its adapter in build/, and is skipped if that is there.
+"""
+
+import random
+import time
+from collections.abc import Callable
+
+import numpy as np
+from safetensors.numpy import load_file, save_file
+from sklearn.metrics import f1_score
+
+from renome.encoders.finetuning import AdapterTrainer, Schedule
+from renome.encoders.pretrained import Pretrained
+from renome.portrayal import LABELS, TransformerPortrayal
+from renome.portrayal.hiding import hide_name
+from renome.text.normalising import fold
+from training import labelled
+from training.corpora import WORK
+from training.labelled import Example
+from training.shipping import ship, tune_set
+
+ENCODER = "FacebookAI/xlm-roberta-base"
+_UNACCENTED_SHARE = 0.04  # of the rows, since some outlets write without accents
+_CHECKPOINT_STEPS = 475
+
+
+def first_stage() -> list[Example]:
+    """Other languages teach the task."""
+    barred = labelled.held_out()
+    given = [e for lang in ("cs", "sr") for e in labelled.seed(lang, "train") if e.target.text not in barred]
+    return labelled.newsmtsc("train") + labelled.rusentne() + given
+
+
+def encode(trainer: AdapterTrainer, examples: list[Example], unaccented: float = 0) -> list[list[int]]:
+    chance = random.Random(0)
+    texts = [hide_name(*example.target) for example in examples]
+    return trainer.tokeniser.encode(
+        [tuple(map(_unaccent, t)) if chance.random() < unaccented else t for t in texts]
+    )
+
+
+def _unaccent(text: str) -> str:
+    return "".join(fold(letter).title() if letter.isupper() else fold(letter) for letter in text)
+
+
+def run_stage(
+    trainer: AdapterTrainer, name: str, examples: Callable[[], list[Example]], schedule: Schedule
+) -> None:
+    done = WORK / f"{name}.safetensors"
+    if done.exists():
+        return trainer.restore(load_file(done))
+    data, tune = examples(), tune_set()
+    tune_rows, started = encode(trainer, tune), time.monotonic()
+    print(f"{name}: {len(data):,} rows", flush=True)
+
+    def checkpoint(step: int, steps: int) -> None:
+        if step % _CHECKPOINT_STEPS == 0 or step == steps:
+            save_file(trainer.arrays(), done if step == steps else WORK / f"{name}-{step}.safetensors")
+            predicted = np.array(LABELS)[trainer.logits(tune_rows).argmax(axis=1)]
+            f1 = f1_score([e.label for e in tune], predicted, average="macro")
+            print(
+                f"step {step}/{steps}, {time.monotonic() - started:.0f} s: macro-F1 {f1:.3f} on tune",
+                flush=True,
+            )
+
+    targets = np.eye(len(LABELS), dtype=np.float32)[[LABELS.index(example.label) for example in data]]
+    trainer.fit(encode(trainer, data, _UNACCENTED_SHARE), targets, schedule, checkpoint)
+
+
+def as_model(trainer: AdapterTrainer) -> TransformerPortrayal:
+    sample = labelled.training_mentions()[::60] + labelled.newsmtsc("train")[::100]
+    model = TransformerPortrayal()
+    model.arrays_ = trainer.shipping_arrays(encode(trainer, sample))
+    model.card_ = {
+        "name": "default",
+        "encoder": ENCODER,
+        "encoder_fingerprint": Pretrained(ENCODER).fingerprint,
+    }
+    return model
+
+
+def main() -> None:
+    WORK.mkdir(exist_ok=True)
+    trainer = AdapterTrainer(Pretrained(ENCODER).folder, len(LABELS))
+    run_stage(trainer, "stage1", first_stage, Schedule(epochs=1))
+    run_stage(trainer, "stage2", labelled.everything, Schedule(epochs=3))
+    ship(as_model(trainer))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,111 @@
+"""Every labelled mention that the shipped models learn from or are measured on."""
+
+import csv
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from renome.portrayal.hiding import Target
+from training.candidates import Pointer, articles
+from training.corpora import DATA, read_lines
+from training.held_out import Overlap, quarantine
+
+LABELS = Path(__file__).parent / "labels"
+MARKS = {"-": "negative", "0": "neutral", "+": "positive"}
+_MARKED = re.compile(r"\[([-0+])([^]]+)\]")
+_NEWSMTSC = {2.0: "negative", 4.0: "neutral", 6.0: "positive"}
+_RUSENTNE = {"-1": "negative", "0": "neutral", "1": "positive"}
+
+
+class Example(NamedTuple):
+    target: Target
+    label: str
+    article: str
+
+
+def seed(lang: str, split: str) -> list[Example]:
+    """The model-labelled sentences that come with the corpora."""
+    rows = read_lines(DATA / f"portrayal/{lang}-{split}.jsonl")
+    return [Example(Target(r["text"], r["start"], r["end"]), r["label"], r["article"]) for r in rows]
+
+
+def newsmtsc(split: str) -> list[Example]:
+    return [
+        Example(
+            Target(row["sentence_normalized"], t["from"], t["to"]),
+            _NEWSMTSC[t["polarity"]],
+            row["primary_gid"],
+        )
+        for row in read_lines(DATA / f"portrayal/newsmtsc/{split}.jsonl")
+        for t in row["targets"]
+    ]
+
+
+def rusentne() -> list[Example]:
+    """Its people only; it labels countries and organisations too."""
+    examples = []
+    for path in sorted((DATA / "portrayal/rusentne").glob("*.csv")):
+        with path.open(encoding="utf-8", newline="") as lines:
+            for row in csv.DictReader(lines, delimiter="\t"):
+                target = Target(
+                    row["sentence"], int(row["entity_pos_start_rel"]), int(row["entity_pos_end_rel"])
+                )
+                if row["entity_tag"] == "PERSON" and target.text[target.start : target.end] == row["entity"]:
+                    examples.append(Example(target, _RUSENTNE[row["label"]], row["sentence"]))
+    return examples
+
+
+def pointers(split: str) -> list[tuple[Pointer, str]]:
+    """This project's model-labelled mentions: `train`, `tune` (for choosing settings) or `dev`."""
+    path = LABELS / f"{split}.tsv"
+    rows = (
+        [line.split("\t") for line in path.read_text(encoding="utf-8").splitlines()[1:]]
+        if path.exists()
+        else []
+    )
+    return [(Pointer(corpus, *map(int, offsets)), label) for corpus, *offsets, label in rows]
+
+
+def own(lang: str, split: str) -> list[Example]:
+    return [
+        Example(pointer.target, label, f"{pointer.corpus}/{pointer.article}")
+        for pointer, label in pointers(split)
+        if pointer.source.lang == lang
+    ]
+
+
+def minimal_pairs() -> list[Example]:
+    """The fictional sentences in pairs/, where each person is marked like `[-Horák]`."""
+    examples = []
+    for path in sorted((LABELS.parent / "pairs").glob("*.txt")):
+        for line in path.read_text(encoding="utf-8").splitlines()[1:]:
+            for mark in _MARKED.finditer(line):
+                start = len(_MARKED.sub(r"\2", line[: mark.start()]))
+                target = Target(_MARKED.sub(r"\2", line), start, start + len(mark[2]))
+                examples.append(Example(target, MARKS[mark[1]], line))
+    return examples
+
+
+def training_mentions() -> list[Example]:
+    """The Czech and Serbian training set."""
+    barred = held_out()
+    examples = [e for lang in ("cs", "sr") for e in seed(lang, "train") + own(lang, "train")]
+    return [example for example in examples if example.target.text not in barred]
+
+
+def everything() -> list[Example]:
+    """All that the shipped models learn from in their own languages."""
+    return training_mentions() + minimal_pairs() + newsmtsc("train")
+
+
+def held_out() -> Overlap:
+    """What no model may learn from: the dev and tune articles, with their near copies."""
+    given = seed("cs", "dev") + seed("sr", "dev")
+    drawn = [
+        text
+        for split in ("dev", "tune")
+        for p, _ in pointers(split)
+        for text in (p.source.text, p.target.text)
+    ]
+    texts = quarantine([e.target.text for e in given], {e.article for e in given}, articles().values())
+    return Overlap(texts + drawn)

@@ -1,0 +1,78 @@
+"""Calibrates a model on the tune set, measures it as users will run it, and puts it in the package."""
+
+import shutil
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.optimize import brentq, minimize_scalar
+from scipy.special import log_softmax
+
+from renome.evaluation.metrics import score
+from renome.portrayal import LABELS, PortrayalModel
+from renome.portrayal.loading import SHIPPED
+from training import labelled
+from training.labelled import Example
+
+_NEUTRAL = LABELS.index("neutral")
+
+
+def tune_set() -> list[Example]:
+    return labelled.own("cs", "tune") + labelled.own("sr", "tune")
+
+
+def dev_set(lang: str) -> list[Example]:
+    if lang == "en":
+        return labelled.newsmtsc("dev-rw")
+    return labelled.seed(lang, "dev") + labelled.own(lang, "dev")
+
+
+def measure(model: PortrayalModel, examples: list[Example]) -> dict[str, Any]:
+    targets, labels, articles = zip(*examples, strict=True)
+    return score(labels, model.predict_proba(targets), LABELS, articles)
+
+
+def calibration(logits: NDArray[np.float64], truth: NDArray[np.intp]) -> tuple[NDArray[np.float64], float]:
+    """Offsets under which each label is predicted as often as it occurs, and then the best temperature.
+
+    Reports count labels, so a model that is shy of the polar ones would pull every net score toward zero.
+    """
+    offsets = np.zeros(len(LABELS))
+
+    def surplus(offset: float, label: int) -> float:
+        offsets[label] = offset
+        return np.sum((logits + offsets).argmax(axis=1) == label) - np.sum(truth == label) + 0.5
+
+    for label in [i for i in range(len(LABELS)) if i != _NEUTRAL] * 3:
+        offsets[label] = brentq(surplus, -10, 10, args=(label,))
+
+    def loss(temperature: float) -> float:
+        return -log_softmax((logits + offsets) / temperature, axis=1)[np.arange(len(truth)), truth].mean()
+
+    return offsets, minimize_scalar(loss, bounds=(0.2, 5)).x
+
+
+def calibrate(model: PortrayalModel) -> None:
+    tune = tune_set()
+    truth = np.array([LABELS.index(example.label) for example in tune])
+    offsets, temperature = calibration(model.decision_function(e.target for e in tune), truth)
+    weight, bias = model.arrays_["head.weight"], model.arrays_["head.bias"]
+    model.arrays_["head.weight"] = (weight / temperature).astype(weight.dtype)
+    model.arrays_["head.bias"] = ((bias + offsets) / temperature).astype(bias.dtype)
+    print(f"offsets {offsets.round(2)}, temperature {temperature:.2f}")
+
+
+def ship(model: PortrayalModel) -> None:
+    calibrate(model)
+    scores = {lang: measure(model, dev_set(lang)) for lang in ("cs", "sr", "en")}
+    for lang, figures in scores.items():
+        source = (
+            "NewsMTSC, labelled by crowd workers" if lang == "en" else "model-labelled, not checked by people"
+        )
+        figures["measured_on"] = f"news sentences that it was not trained on ({source})"
+        print(lang, {name: figures[name] for name in ("macro_f1", "accuracy", "calibration_error")})
+    model.card_ |= {"languages": list(scores), "scores": scores}
+    folder = SHIPPED / model.card_["name"]
+    shutil.rmtree(folder, ignore_errors=True)
+    model.save(folder)
+    shutil.rmtree(folder / ".renome")
