@@ -1,0 +1,1 @@
+"""Timings and accuracy on real corpora. Run each as a module; see docs/results.md."""

@@ -1,0 +1,3 @@
+from renome.cli import main
+
+main()

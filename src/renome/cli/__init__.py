@@ -1,0 +1,46 @@
+"""The command line. Each command parses its options, calls its Python twin, and prints."""
+
+import sys
+from typing import Annotated, NoReturn
+
+import typer
+
+from renome.cli import portrayal, tracking
+from renome.errors import RenomeError
+
+app = typer.Typer(
+    no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False
+)
+app.add_typer(tracking.app)
+app.add_typer(portrayal.app, name="portrayal")
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"renome {version('renome')}")
+        raise typer.Exit
+
+
+@app.callback()
+def renome(
+    version: Annotated[
+        bool, typer.Option("--version", help="Show the version.", callback=_print_version)
+    ] = False,
+) -> None:
+    """How the news portrays named people over time, in Czech, Serbian and English."""
+
+
+def main() -> None:
+    sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]  # tables are UTF-8 on Windows too
+    try:
+        app(prog_name="renome")
+    except RenomeError as error:
+        _fail(str(error))
+    except OSError as error:
+        _fail(f"{error.strerror or error} ({error.filename or 'while writing'}). No result was written.")
+
+
+def _fail(message: str) -> NoReturn:
+    sys.exit(f"Error: {' '.join(message.split())}")

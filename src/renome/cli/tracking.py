@@ -1,0 +1,96 @@
+"""`renome demo`, `track` and `people`."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Argument, Option, Typer
+
+import renome
+from renome.cli.options import Columns, Encoding, Lang, Model, OutFile, Sheet, print_table, reading
+
+app = Typer()
+
+Inputs = Annotated[
+    list[Path], Argument(metavar="INPUT...", help="Tables of articles, or folders of text files.")
+]
+OutFolder = Annotated[Path, Option(metavar="DIR", help="The folder for the report and its tables.")]
+
+
+@app.command()
+def demo(out: OutFolder = Path("renome-demo"), model: Model = None) -> None:
+    """Make a report from the bundled fictional news."""
+    _print_summary(renome.demo(out=out, model=model), out)
+
+
+@app.command()
+def track(
+    inputs: Inputs,
+    out: OutFolder,
+    person: Annotated[
+        list[str] | None, Option(metavar="NAME", help="A full name in the nominative. Repeatable.")
+    ] = None,
+    people: Annotated[
+        Path | None, Option(metavar="FILE", help="Names with aliases, gender, exclusions, groups.")
+    ] = None,
+    lang: Lang = None,
+    model: Model = None,
+    period: Annotated[
+        Literal["day", "week", "month"] | None, Option(help="By default, chosen from the dates.")
+    ] = None,
+    surname_only: Annotated[
+        bool, Option(help="Count a surname in an article that lacks the full name.")
+    ] = True,
+    table_format: Annotated[
+        str, Option("--format", metavar="EXT", help="csv, tsv, jsonl, xlsx or parquet.")
+    ] = "csv",
+    date_order: Annotated[
+        Literal["dmy", "mdy"] | None, Option(help="How to read a date like 03/05/2024.")
+    ] = None,
+    column: Columns = None,
+    encoding: Encoding = "utf-8",
+    sheet: Sheet = None,
+) -> None:
+    """Report how the articles portray the people over time."""
+    result = renome.track(
+        inputs,
+        person or (),
+        people=people,
+        lang=lang,
+        model=model,
+        out=out,
+        period=period,
+        surname_only=surname_only,
+        table_format=table_format,
+        date_order=date_order,
+        **reading(column, encoding, sheet),
+    )
+    _print_summary(result, out)
+
+
+@app.command()
+def people(
+    inputs: Inputs,
+    out: OutFile = None,
+    top: Annotated[int, Option(min=1, metavar="N", help="How many to list.")] = 50,
+    lang: Lang = None,
+    column: Columns = None,
+    encoding: Encoding = "utf-8",
+    sheet: Sheet = None,
+) -> None:
+    """List who is named most, as a people file for track."""
+    table = renome.people(inputs, lang=lang, top=top, out=out, **reading(column, encoding, sheet))
+    if out is None:
+        print_table(table)
+    else:
+        print(f"Wrote {table.height} people to {out}")
+
+
+def _print_summary(result: "renome.Tracking", out: Path) -> None:
+    for row in result.summary.iter_rows(named=True):
+        if row["outlet"] is None:
+            print(
+                f"{row['person']}: net {row['net']:+.2f} ({row['low']:+.2f} to {row['high']:+.2f}"
+                f"{', thin' if row['thin'] else ''}), articles {row['articles']:,}, "
+                f"surname-only mentions {row['surname_only']:.0%}"
+            )
+    print(f"Report: {out / 'report.html'}")

@@ -1,0 +1,131 @@
+"""Runs the name finder over the articles, and gives each find its sentence."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import chain
+
+import polars as pl
+
+from renome.progress import with_progress
+from renome.text.names import PeopleFinder, Person
+from renome.text.packs import pack_for
+from renome.text.sentences import split_sentences
+from renome.tracking.articles import Article, ArticleReader
+from renome.tracking.stories import StoryGrouper
+
+MATCHES = ("full", "resolved", "surname-only")
+UNKNOWN_OUTLET = "(unknown)"
+_CHARACTERS_EACH_SIDE = 700  # of a sentence that never ends; more than the model reads
+_FEWEST_NAMESAKE_ARTICLES = 3
+
+_FINDS = {
+    "row": pl.Int64,
+    "person": pl.String,
+    "field": pl.String,
+    "start": pl.Int64,
+    "end": pl.Int64,
+    "surface": pl.String,
+    "match": pl.String,
+    "sentence": pl.String,
+    "offset": pl.Int64,
+}
+_ARTICLES = {"article": pl.String, "date": pl.Date} | dict.fromkeys(
+    ("outlet", "url", "title", "lang"), pl.String
+)
+
+
+@dataclass(frozen=True)
+class Search:
+    """`finds` has a row per word that looked like a tracked name.
+
+    Its `match` is one of MATCHES or the reason for leaving it out, `offset` is the name's place in
+    `sentence`, and `row` numbers the articles, whose ids need not be unique.
+    """
+
+    finds: pl.DataFrame
+    volume: pl.DataFrame  # all articles read, by date and outlet
+    forms: dict[str, list[str]]
+    outnumbered: list[str]  # people whose bare surname is more likely a namesake's
+
+
+def search(reader: ArticleReader, people: Sequence[Person]) -> Search:
+    finder_for = cache(lambda lang: PeopleFinder(people, pack_for(lang)))
+    grouper, kept, finds = StoryGrouper(), list[Article](), list[tuple[object, ...]]()
+    for article in with_progress(reader, "Reading"):
+        rows = list(_finds(article, finder_for(article.lang), len(kept)))
+        if rows:
+            finds += rows
+            grouper.add(article, text_names_someone=any(row[2] == "text" for row in rows))
+            kept.append(article._replace(text=""))
+    # An article with no outlet needs a name for it only beside articles that have one.
+    no_outlet = UNKNOWN_OUTLET if any(outlet for _, outlet in reader.volume) else None
+    described = [(a.id, reader.dates[a.day], a.outlet or no_outlet, a.url, a.title, a.lang) for a in kept]
+    articles = pl.DataFrame(described, _ARTICLES, orient="row").with_columns(
+        story=pl.Series(grouper.stories())
+    )
+    table = pl.DataFrame(finds, _FINDS, orient="row")
+    table = table.hstack(articles[table["row"]])
+    volume = [
+        (reader.dates[day], outlet or no_outlet, count) for (day, outlet), count in reader.volume.items()
+    ]
+    outnumbered = _outnumbered(table, people)
+    doubtful = pl.col("person").is_in(outnumbered) & (pl.col("match") == "surname-only")
+    return Search(
+        table.with_columns(match=pl.when(doubtful).then(pl.lit("ambiguous")).otherwise("match")),
+        pl.DataFrame(volume, {"date": pl.Date, "outlet": pl.String, "total": pl.Int64}, orient="row"),
+        {
+            person.name: list(
+                dict.fromkeys(chain(*(finder_for(lang).forms(person) for lang in reader.intake.languages)))
+            )
+            for person in people
+        },
+        outnumbered,
+    )
+
+
+def _finds(article: Article, finder: PeopleFinder, row: int) -> Iterator[tuple[object, ...]]:
+    fields = {"title": article.title, "text": article.text}
+    found = finder.find(fields)
+    sentences: dict[str, list[tuple[int, int]]] = {}
+    for person, field, start, end, match in sorted(
+        chain(*found), key=lambda find: (find[1] == "text", find[2])
+    ):
+        text = fields[field]
+        if field not in sentences:
+            # A headline is read whole: its second sentence often makes no sense without the first.
+            sentences[field] = [(0, len(text))] if field == "title" else split_sentences(text, finder.pack)
+        first, last = sentence_around(text, sentences[field], start, end)
+        yield row, person.name, field, start, end, text[start:end], match, text[first:last], start - first
+
+
+def sentence_around(text: str, sentences: list[tuple[int, int]], start: int, end: int) -> tuple[int, int]:
+    """The sentence that holds the span, cut at spaces to a window if it runs on."""
+    first = sentences[bisect_right(sentences, (start, len(text))) - 1][0]
+    last = sentences[bisect_right(sentences, (end - 1, len(text))) - 1][1]
+    if start - first > _CHARACTERS_EACH_SIDE:
+        first = start - len(re.sub(r"^\S*\s*", "", text[start - _CHARACTERS_EACH_SIDE : start]))
+    if last - end > _CHARACTERS_EACH_SIDE:
+        last = max(text.rfind(" ", end, end + _CHARACTERS_EACH_SIDE), end)
+    return first, last
+
+
+def _outnumbered(finds: pl.DataFrame, people: Sequence[Person]) -> list[str]:
+    """Those whose namesakes are named in over twice as many articles as they are.
+
+    Headlines do not count, since they spell out the lesser-known bearer of a name. A one-word alias is the
+    user's word that the bare name is the person's.
+    """
+    in_text = (
+        finds.filter(field="text")
+        .group_by("person")
+        .agg(
+            own=pl.col("row").filter(pl.col("match") == "full").n_unique(),
+            others=pl.col("row").filter(pl.col("match") == "namesake").n_unique(),
+        )
+    )
+    rare = in_text.filter(pl.col("others") >= _FEWEST_NAMESAKE_ARTICLES, pl.col("others") > 2 * pl.col("own"))
+    names = set(rare["person"]) & set(finds.filter(match="surname-only")["person"])
+    return [p.name for p in people if p.name in names and all(" " in alias for alias in p.aliases)]

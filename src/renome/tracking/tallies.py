@@ -1,0 +1,76 @@
+"""Shares and the net score with its interval, for any grouping of labelled articles."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+import polars as pl
+
+from renome.portrayal.base import LABELS
+
+Period = Literal["day", "week", "month"]
+
+STEPS: dict[Period, str] = {"day": "1d", "week": "1w", "month": "1mo"}
+FEWEST_STORIES = 10  # under this, a figure is thin
+_Z = 1.959964
+_LONGEST_SPAN: dict[Period, int] = {"day": 45, "week": 420}
+
+
+def tally(articles: pl.DataFrame, by: Sequence[str]) -> pl.DataFrame:
+    """For each group of rows of `story` and `label`: articles, stories, the shares, net, low, high, thin.
+
+    The interval is Bonett and Price's for a difference of two shares of one sample. Its sample size is
+    Kish's effective one, (sum of m)² / sum of m² for stories of m copies, as if copies always agreed.
+    """
+    copies = pl.col("copies")
+    stories = articles.group_by(*by, "story", maintain_order=True).agg(
+        pl.len().cast(pl.Int64).alias("copies"),
+        *((pl.col("label") == label).sum().alias(label) for label in LABELS),
+    )
+    groups = stories.group_by(by, maintain_order=True).agg(
+        copies.sum().alias("articles"),
+        pl.len().cast(pl.Int64).alias("stories"),
+        *(pl.col(label).sum() / copies.sum() for label in LABELS),
+        (copies.sum() ** 2 / (copies**2).sum()).alias("size"),
+    )
+    size, net = pl.col("size"), pl.col("positive") - pl.col("negative")
+    good, bad = ((pl.col(label) * size + 1) / (size + 2) for label in ("positive", "negative"))
+    margin = _Z * ((good + bad - (good - bad) ** 2) / (size + 2)).sqrt()
+    return groups.with_columns(
+        net=net,
+        low=(good - bad - margin).clip(-1, net),
+        high=(good - bad + margin).clip(net, 1),
+        thin=pl.col("stories") < FEWEST_STORIES,
+    ).drop("size")
+
+
+def choose_period(volume: pl.DataFrame) -> Period:
+    """By the span of the middle 98% of the articles, so that one mistyped year does not decide."""
+    dated = volume.drop_nulls("date").sort("date")
+    if dated.is_empty():
+        return "month"
+    passed = dated["total"].cum_sum() / dated["total"].sum()
+    first, last = (dated["date"].filter(passed >= share)[0] for share in (0.01, 0.99))
+    return next((period for period, days in _LONGEST_SPAN.items() if (last - first).days <= days), "month")
+
+
+def period_start(period: Period) -> pl.Expr:
+    """A week starts on Monday."""
+    return pl.col("date").dt.truncate(STEPS[period]).alias("period")
+
+
+def timeline(articles: pl.DataFrame, volume: pl.DataFrame, period: Period) -> pl.DataFrame:
+    """A row per person and period for all outlets together, then one for each outlet.
+
+    `share` is the part of all that period's (and outlet's) articles that name the person.
+    """
+    dated, totals = (
+        table.drop_nulls("date").with_columns(period_start(period)) for table in (articles, volume)
+    )
+    keys = ["period", "outlet"]
+
+    def with_each_outlet(table: pl.DataFrame) -> pl.DataFrame:
+        return pl.concat([table.with_columns(outlet=pl.lit(None, pl.String)), table.drop_nulls("outlet")])
+
+    totals = with_each_outlet(totals).group_by(keys).agg(pl.col("total").sum())
+    rows = tally(with_each_outlet(dated), ["person", *keys]).join(totals, on=keys, nulls_equal=True)
+    return rows.with_columns(share=pl.col("articles") / pl.col("total")).drop("total").sort("person", *keys)
