@@ -67,8 +67,6 @@ if __name__ == "__main__":
         print(
             f"{size} articles a period: coverage {min(rates):.3f} at worst, {np.mean(rates):.3f} on average"
         )
-    print(
-        f"made-up news, 5 people: {false_alarms(made_up_verdicts(5, 600), 'day', 400):.3f} of reports flag a shift"
-    )
+    print(f"made-up news: {false_alarms(made_up_verdicts(5, 600), 'day', 400):.3f} of reports flag a shift")
     election = renome.track(DATA / "news/cs-2023-01.csv", ["Andrej Babiš", "Petr Pavel", "Danuše Nerudová"])
     print(f"the Czech election: {false_alarms(election.verdicts, 'day', 1000):.3f} of reports flag a shift")

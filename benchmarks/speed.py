@@ -69,18 +69,15 @@ def opening_time(report: Path) -> tuple[float, float]:
 def main(scratch: Path) -> None:
     print(f"renome --help: {min(renome('--help') for _ in range(5)):.2f} s")
     renome("demo", "--out", scratch / "warm")
-    print(
-        f"track, the election: {renome('track', DATA / 'news/cs-2023-01.csv', *ELECTION, '--out', scratch / 'a'):.1f} s"
-    )
+    seconds = renome("track", DATA / "news/cs-2023-01.csv", *ELECTION, "--out", scratch / "a")
+    print(f"track, the election: {seconds:.1f} s")
     marked = [pointer.target._asdict() for pointer in candidates()]
     random.Random(0).shuffle(marked)
     few, many = write_lines(scratch / "few.jsonl", marked[:2000]), write_lines(scratch / "many.jsonl", marked)
     ours, peer = renome("portrayal", "predict", few), timed("-c", PIPELINE, few)
     print(f"predict, 2,000 mentions: {ours:.1f} s; transformers.pipeline {peer:.1f} s; {peer / ours:.1f}x")
     seconds = renome("portrayal", "predict", many, "--model", "fast")
-    print(
-        f"predict --model fast, {len(marked):,} mentions: {seconds:.1f} s, {len(marked) / seconds:,.0f} a second"
-    )
+    print(f"fast, {len(marked):,} mentions: {seconds:.1f} s, {len(marked) / seconds:,.0f} a second")
     large = write_lines(scratch / "large.jsonl", archive(50_000))
     seconds = renome("track", large, "--person", "Jan Kvržinek", "--model", "fast", "--out", scratch / "b")
     report = scratch / "b/report.html"

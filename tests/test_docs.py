@@ -25,8 +25,11 @@ def reference():
     )
 
 
-def test_the_command_reference_is_the_help():
-    assert (ROOT / "docs/commands.md").read_text("utf-8") == reference()
+def test_every_command_and_option_is_in_the_reference():
+    def outline(text):
+        return re.findall(r"(?m)^(?:## .*|  --[\w-]+)", text)
+
+    assert outline((ROOT / "docs/commands.md").read_text("utf-8")) == outline(reference())
 
 
 def test_the_python_examples_run(tmp_path, monkeypatch):

@@ -101,6 +101,40 @@ def test_forms_come_from_the_nominative_alone(lang, name, forms):
         ("en", "Donald Trump", "He left Trump Tower.", [("Trump", "place or thing")]),
         ("en", "Donald Trump", "President Donald J. Trump spoke.", [("Donald J. Trump", "full")]),
         ("en", "Michael Jordan", "They met Jordan Peterson.", [("Jordan Peterson", "first name")]),
+        ("en", "Donald Trump", "Will Trump win?", [("Trump", "surname-only")]),
+        ("en", "Joe Biden", "Joseph Biden won.", [("Joseph Biden", "full")]),
+        (
+            "en",
+            "Tom Hale",
+            "Tom Hale and Ann Hale met. Mr Hale left.",
+            [("Tom Hale", "full"), ("Ann Hale", "namesake"), ("Hale", "resolved")],
+        ),
+        (
+            "en",
+            "Kim Jong Un",
+            "Kim Jong-un left the UN, and Kim smiled.",
+            [("Kim Jong-un", "full"), ("Kim", "resolved")],
+        ),
+        ("cs", "Karel III.", "Korunovali Karla III. v sobotu.", [("Karla III", "full")]),
+        (
+            "cs",
+            "Jana Mračková Vildumetzová",
+            "Vede ji Jana Mračková Vildumetzová.",
+            [("Jana Mračková Vildumetzová", "full")],
+        ),
+        (
+            "sr",
+            "Ana Brnabić",
+            "Kaže Ana Brnabić da Brnabićeva nije kriva.",
+            [("Ana Brnabić", "full"), ("Brnabićeva", "resolved")],
+        ),
+        ("sr", "Zoran Đinđić", "Gužva u ulici dr Zorana Đinđića.", [("Zorana Đinđića", "place or thing")]),
+        (
+            "sr",
+            "Marta Kos",
+            "Marta Kos stigla je sa Kosova.",
+            [("Marta Kos", "full"), ("Kosova", "place or thing")],
+        ),
         ("de", "Olaf Scholz", "Gestern sprach Scholz.", [("Scholz", "surname-only")]),
     ],
 )
@@ -141,13 +175,13 @@ def test_any_row_of_name_words_gives_sound_spans(words):
 
 def test_people_joins_case_forms_under_the_nominative():
     texts = [
-        "Přišel Jan Vlček.",
+        "Přišel Jan Vlček, a Vlčkův pes.",
         "Mluvili s Janem Vlčkem a Evou Malou.",
         "Eva Malá zvala Jana Vlčka do Prahy.",
     ]
     table = renome.people([{"text": text} for text in texts], lang="cs")
-    assert table.select("name", "gender", "full_name_mentions").rows() == [
-        ("Jan Vlček", "male", 3),
+    assert table.select("name", "gender", "mentions").rows() == [
+        ("Jan Vlček", "male", 4),
         ("Eva Malá", "female", 2),
     ]
 

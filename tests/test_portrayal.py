@@ -66,6 +66,17 @@ def test_the_accuser_and_the_accused_get_their_own_labels(speaker, target):
             [("Aleksandra [Vučića]", "Vučićeva"), ("[Анu Брнабић]", "Брнабићева")],
         ),
         ("{} kritizoval Novákovou, Nováková mlčí{}.", [("[Novák]", ""), ("[Fiala]", "")]),
+        ("{} lhal, a proto {} Babiš kritizoval.", [("Petr [Pavel]", "Pavla"), ("Petr [Fiala]", "Fialu")]),
+        (
+            "{} lost, though {} denies it.",
+            [
+                ("[Trump]", "Donald Trump"),
+                ("[Le Pen]", "Marine Le Pen"),
+                ("[Ocasio-Cortez]", "Alexandria Ocasio-Cortez"),
+                ("Xi [Jinping]", "Xi"),
+            ],
+        ),
+        ("{} prohrál, ačkoli {} chválili.", [("[Babiš]", "Andreje Babiše"), ("[Ťin-pching]", "Ťin-pchinga")]),
         ("Pavel Fischer podpořil {}{}.", [("Petra [Pavla]", ""), ("Jana [Nováka]", "")]),
         (
             "Senator {}'s plan failed, and {} left.",
@@ -135,7 +146,7 @@ def test_a_bad_span_names_its_row():
 
 def test_another_language_is_refused():
     german = rows(
-        "Der Minister [Weber] hat am Montag seinen Rücktritt erklärt, nachdem die Vorwürfe bekannt geworden waren."
+        "Der Minister [Weber] hat am Montag seinen Rücktritt erklärt, nachdem die Vorwürfe bekannt wurden."
     )
     with pytest.raises(RenomeError, match="language 'de'"):
         renome.portrayal.predict(german, model="fast")

@@ -47,7 +47,8 @@ def every_link(page):
         """() => [...document.querySelectorAll("[data-query]")].map((link) => {
             link.dispatchEvent(new MouseEvent("click", {bubbles: true, cancelable: true}));
             const dialog = document.querySelector("dialog");
-            const seen = [link.dataset.query, dialog.querySelector("p").textContent, dialog.querySelectorAll("article").length];
+            const shown = dialog.querySelectorAll("article").length;
+            const seen = [link.dataset.query, dialog.querySelector("p").textContent, shown];
             dialog.close();
             return seen;
         })"""

@@ -1,12 +1,13 @@
 from datetime import date, timedelta
 
+import numpy as np
 import polars as pl
 import pytest
 from scipy.stats import fisher_exact
 
 from benchmarks import simulations
 from renome.tracking.shifts import find_shifts
-from renome.tracking.tallies import tally
+from renome.tracking.tallies import clearest_gap, tally
 
 
 def verdicts(*blocks):
@@ -77,3 +78,16 @@ def test_a_change_in_the_mix_of_outlets_is_told_apart():
     )
     (shift,), _ = find_shifts(rows, "day")
     assert (shift.real, shift.within_outlets, shift.explained_by_outlets) == (True, 0, True)
+
+
+def test_a_shift_is_never_called_against_its_evidence():
+    rows = verdicts((0, "x", "neutral", 20, 1), (1, "x", "positive", 12, 1), (1, "x", "negative", 1, 30))
+    assert find_shifts(rows, "day")[0] == []
+
+
+def test_equal_people_are_seldom_ranked_and_unequal_ones_are():
+    rows = simulations.articles(60 * 5000, simulations.SHARES[0], 1, np.random.default_rng(0))
+    figures = tally(rows.with_columns(person=pl.int_range(pl.len()) // 60), ["person"]).to_dicts()
+    assert sum(clearest_gap(figures[i : i + 50]) is not None for i in range(0, 5000, 50)) <= 5
+    worst = tally(verdicts((0, "x", "negative", 60, 1)), ["person"]).to_dicts()
+    assert clearest_gap(figures[:49] + worst)[1] == worst[0]

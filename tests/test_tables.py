@@ -55,6 +55,11 @@ def test_an_unclosed_quote_swallows_no_row(tmp_path, second):
     assert read(path) == [("1", '"otevřeno', "a"), ("2", second, "b")]
 
 
+def test_nor_does_it_between_semicolons(tmp_path):
+    path = saved(tmp_path, 'id;text\n1;"otevřeno\n2;druhý\n3;zavřeno"\n4;"víc; řádků\nčtyři; pět"\n')
+    assert [text for _, text, _ in read(path)] == ['"otevřeno', "druhý", 'zavřeno"', "víc; řádků\nčtyři; pět"]
+
+
 def test_broken_rows_carry_their_fault_and_line(tmp_path):
     rows = read_rows(saved(tmp_path, 'id,text\n1,"two\nlines"\n2,a,b\n'), SCHEMA)
     assert [(row.line, row.fault) for row in rows] == [(2, None), (4, "more cells than the header has")]
@@ -152,7 +157,15 @@ def parsed(values, lang="cs", order=None):
         ),
         *(
             ("en", v)
-            for v in [datetime(2024, 5, 3, 9), 20240503, 45415, "1714730400", 1714730400000, "2024/5/3"]
+            for v in [
+                datetime(2024, 5, 3, 9),
+                20240503,
+                202405031015,
+                45415,
+                "1714730400",
+                1714730400000,
+                "2024/5/3",
+            ]
         ),
     ],
 )
@@ -161,7 +174,8 @@ def test_date_spellings(lang, value):
 
 
 @pytest.mark.parametrize(
-    "value", ["13:45", "včera", "3. května", "květen 2024", "31. 2. 2024", "1970-01-01", None, 2024]
+    "value",
+    ["13:45", "3. 5. 13.45", "včera", "3. května", "květen 2024", "31. 2. 2024", "1970-01-01", None, 2024],
 )
 def test_what_is_no_whole_date_stays_undated(value):
     assert parsed([value]) == [None]

@@ -84,6 +84,11 @@ def test_sentences_lose_only_space(text):
     assert "".join("".join(sentences(text, "cs")).split()) == "".join(text.split())
 
 
+def test_in_wrapped_text_a_name_may_open_a_line():
+    assert len(sentences("Soud včera\nodsoudil\nJana Holuba.", "cs")) == 1
+    assert len(sentences("Titulek\nJan Holub mlčí.", "cs")) == 2
+
+
 def test_language_codes():
     assert pack_for("hr") is pack_for("BS") is pack_for("sr")
     with pytest.raises(RenomeError, match="ISO 639-1"):

@@ -31,7 +31,8 @@ def test_the_command_writes_the_contracted_tables(run, tmp_path):
     assert "1 article undated: the date cannot be read ('13:45' in news.csv)" in done.stderr
     mentions = pl.read_csv(tmp_path / "out/mentions.csv", infer_schema=False)
     assert " ".join(mentions.columns) == (
-        "article date outlet url person field start end surface match sentence label p_negative p_neutral p_positive"
+        "article date outlet url person field start end surface match sentence label "
+        "p_negative p_neutral p_positive"
     )
     assert mentions.select("article", "date", "field", "start", "surface", "match", "label").rows() == [
         ("007", "2024-05-03", "title", "2", "Holub", "resolved", "negative"),
@@ -78,6 +79,43 @@ def test_copies_are_one_story_and_keep_their_outlets():
     assert result.intake.skipped["the same as an earlier row"].count == 1
 
 
+def test_a_notice_or_a_long_time_parts_what_is_worded_alike():
+    notice = "Tento článek je pouze pro předplatitele, přihlaste se prosím ke svému účtu a čtěte dál. " * 2
+    rows = [
+        {"text": notice + text, "date": day}
+        for text, day in ((BAD, "2024-01-01"), (PLAIN, "2024-01-01"), (PLAIN, "2024-09-01"))
+    ]
+    assert track(rows).summary["stories"][0] == 3
+
+
+def test_an_alias_in_the_same_sentence_is_hidden_too():
+    texts = [
+        f"Kritici tvrdí, že {one} lhal a že {other} kradl."
+        for one, other in (("Bureš", "Jan Holub"), ("Holub", "Holub"))
+    ]
+    result = track([{"text": text} for text in texts], Person("Jan Holub", aliases=("Bureš",)))
+    assert (result.mentions.height, result.mentions["p_negative"].n_unique()) == (4, 1)
+
+
+def test_html_in_a_text_parts_sentences_and_hides_no_namesake():
+    text = "<p>Jan&nbsp;Holub prohrál</p><p>Radim&nbsp;Holub lže.</p>"
+    assert track([{"text": text}]).mentions.select("start", "sentence").rows() == [
+        (3, "Jan&nbsp;Holub prohrál")
+    ]
+
+
+def test_a_text_under_an_unknown_heading_is_not_passed_over():
+    rows = [{"Titulek": PLAIN, "Znění": LEAD}]
+    with pytest.raises(RenomeError, match="text=Znění"):
+        track(rows)
+    assert track(rows, columns={"title": "Titulek"}).mentions.height == 1
+
+
+def test_the_mentions_table_can_be_scored_again():
+    mentions = track([{"text": f"Prší. {BAD}."}]).mentions
+    assert renome.portrayal.predict(mentions, model="fast")["p_negative"].equals(mentions["p_negative"])
+
+
 def test_a_standing_lead_does_not_join_different_headlines():
     lead = "Události kolem pandemie v Česku i ve světě sledujeme v online reportáži."
     result = track(
@@ -108,7 +146,7 @@ def test_a_folder_of_text_files(tmp_path):
 
 
 def test_languages_are_found_for_each_article():
-    serbian = "Посланик Јан Холуб представио је у среду предлог закона о јавним набавкама који треба да убрза градњу."
+    serbian = "Посланик Јан Холуб представио је у среду предлог закона о јавним набавкама и градњи путева."
     german = (
         "Der Abgeordnete Jan Holub hat am Mittwoch einen Gesetzentwurf über öffentliche Aufträge vorgestellt."
     )
@@ -188,6 +226,7 @@ def test_a_second_run_replaces_its_own_files_and_no_others(tmp_path):
         (["missing.csv", "--person", "A B"], "no file or folder missing.csv"),
         (["."], "--person"),
         ([".", "--person", "7"], "not a name"),
+        ([".", "--person", "Jan Kos, Eva Malá"], "two people"),
     ],
 )
 def test_a_mistake_is_one_line(run, arguments, cause):

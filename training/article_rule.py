@@ -33,9 +33,7 @@ def scored_sentences() -> pl.DataFrame:
             rows.append((number, truth.lower(), text[first:last], mention.start - first, mention.end - first))
     found = pl.DataFrame(rows, ["article", "truth", "text", "start", "end"], orient="row")
     found = found.unique(["article", "text"], keep="first", maintain_order=True)
-    print(
-        f"{found['article'].n_unique()} of {table.height} articles name their person, in {found.height} sentences"
-    )
+    print(f"{found['article'].n_unique()} of {table.height} articles found, {found.height} sentences")
     return found.with_columns(
         probability_columns(load_model().predict_proba(found["text", "start", "end"].rows()), "label")
     )
@@ -55,9 +53,8 @@ def main() -> None:
     majority = np.full_like(truth, pl.Series(truth).mode()[0])
     rules = {"majority": majority, "plain average": labels[1], "weighted, cross-validated": chosen}
     for name, predicted in (rules | {f"weight {weight}": labels[weight] for weight in WEIGHTS}).items():
-        print(
-            f"{name}: macro-F1 {f1_score(truth, predicted, average='macro'):.3f}, accuracy {accuracy_score(truth, predicted):.3f}"
-        )
+        f1, accuracy = f1_score(truth, predicted, average="macro"), accuracy_score(truth, predicted)
+        print(f"{name}: macro-F1 {f1:.3f}, accuracy {accuracy:.3f}")
     print("the best weight on all articles:", best_weight(np.arange(len(truth))))
 
 

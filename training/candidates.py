@@ -9,7 +9,6 @@ from renome.portrayal.hiding import Target
 from renome.text.names.spotting import spot_names
 from renome.text.packs import pack_for
 from renome.text.sentences import split_sentences
-from renome.text.words import Words
 from training.corpora import WORK, Article, named_entity_articles, news
 
 _SENTENCE_LENGTHS = range(20, 400)
@@ -54,7 +53,7 @@ def _mentions(article: Article) -> Iterator[Pointer]:
     pack = pack_for(article.lang)
     full = list(spot_names(article.text, pack))
     stems = tuple(key[: max(len(key) - 2, 4)] for name in full if len(key := name.words[-1].key) > 3)
-    words = Words(article.text, latin=pack.latin)
+    words = pack.words(article.text)
     spans = [(name.start, name.end) for name in full]
     for i, (word, (start, end)) in enumerate(zip(words.items, words.spans, strict=True)):
         name_like = word.capital and (pack.is_surname(word) or word.key.startswith(stems))

@@ -8,7 +8,7 @@ from dataclasses import replace
 from renome.text.names.readings import possible_readings
 from renome.text.normalising import fold
 from renome.text.packs import Pack, pack_for
-from renome.text.words import Word, Words
+from renome.text.words import Word
 from training.corpora import DATA, PACKAGE, news, read_lines
 
 FEWEST_SIGHTINGS = 3
@@ -18,7 +18,7 @@ def learn(texts: Iterable[str], pack: Pack) -> dict[str, set[str]]:
     lower, opening, capital, after_given, after_nominative, before_name = (Counter[str]() for _ in range(6))
     examples: dict[str, Word] = {}
     for text in texts:
-        words = Words(text, latin=pack.latin)
+        words = pack.words(text)
         for i, word in enumerate(words.items):
             if not word.capital:
                 lower[word.key] += 1
@@ -50,7 +50,8 @@ def learn(texts: Iterable[str], pack: Pack) -> dict[str, set[str]]:
     for key in proper - kinds["surname"]:
         word = examples[key]
         nominatives = {fold(reading.nominative) for reading in possible_readings(word, pack)}
-        of_surname = bool(nominatives & kinds["surname"])
+        # "Kosova" is a form of the surname Kos too, but far too frequent to be that.
+        of_surname = any(capital[key] <= 4 * capital[of] for of in nominatives & kinds["surname"])
         if key in pack.given_names:
             kind = "inflected" if of_surname and after_given[key] >= 0.15 * capital[key] else None
         elif of_surname or after_given[key] >= 0.2 * capital[key]:

@@ -11,7 +11,7 @@ from renome.cli.options import Columns, Encoding, Lang, Model, OutFile, Sheet, p
 
 app = Typer(help="Score, train and evaluate on sentences with a marked person.", no_args_is_help=True)
 
-Labelled = Annotated[list[Path], Argument(metavar="FILE...", help="Tables of text, start, end and label.")]
+Labelled = Annotated[list[Path], Argument(metavar="FILE", help="Tables of text, start, end and label.")]
 
 
 @app.command()
@@ -31,7 +31,7 @@ def predict(
     if out is None:
         print_table(table)
     else:
-        print(f"Wrote {table.height:,} rows to {out}")
+        print(f"Predictions: {out}")
 
 
 @app.command()

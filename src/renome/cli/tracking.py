@@ -11,7 +11,7 @@ from renome.cli.options import Columns, Encoding, Lang, Model, OutFile, Sheet, p
 app = Typer()
 
 Inputs = Annotated[
-    list[Path], Argument(metavar="INPUT...", help="Tables of articles, or folders of text files.")
+    list[Path], Argument(metavar="INPUT", help="Tables of articles, or folders of text files.")
 ]
 OutFolder = Annotated[Path, Option(metavar="DIR", help="The folder for the report and its tables.")]
 
@@ -48,6 +48,7 @@ def track(
     ] = None,
     column: Columns = None,
     encoding: Encoding = "utf-8",
+    people_encoding: Annotated[str, Option(metavar="NAME", help="Of the people file.")] = "utf-8",
     sheet: Sheet = None,
 ) -> None:
     """Report how the articles portray the people over time."""
@@ -62,6 +63,7 @@ def track(
         surname_only=surname_only,
         table_format=table_format,
         date_order=date_order,
+        people_encoding=people_encoding,
         **reading(column, encoding, sheet),
     )
     _print_summary(result, out)
@@ -82,7 +84,7 @@ def people(
     if out is None:
         print_table(table)
     else:
-        print(f"Wrote {table.height} people to {out}")
+        print(f"People file: {out}")
 
 
 def _print_summary(result: "renome.Tracking", out: Path) -> None:

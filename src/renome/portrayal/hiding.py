@@ -10,6 +10,7 @@ from typing import NamedTuple
 import regex
 
 from renome.errors import RenomeError
+from renome.text.names.neighbours import is_first_name
 from renome.text.names.person import PARTICLES
 from renome.text.names.readings import possible_readings
 from renome.text.normalising import fold, normalise_text
@@ -21,6 +22,7 @@ Hidden = tuple[str, ...]  # the stretches of text around the places where the na
 WORDS_EACH_SIDE = 48
 _CHARACTERS_EACH_SIDE = 1500
 _MOST_GIVEN_WORDS = 4
+_LONGEST_CHANGE = 5  # letters by which the shorter of two forms can differ from the longer
 _NOT_SERBIAN_CYRILLIC = re.compile("[ыйяьэющъёїєґ]")
 _CAPITALS = regex.compile(r"\b\p{Lu}+\b(?:\P{L}{1,6}\p{Lu}+\b)*")
 _LONGEST_ACRONYM = 4
@@ -70,7 +72,7 @@ def _packs() -> list[Pack]:
 
 def _whole_name(words: Words, first: int, last: int) -> tuple[int, int]:
     """Widen a span to the whole name. Only the neighbours' spelling decides, not the surname's."""
-    while words.hyphenated(last + 1) and words[last + 1].capital and _is_name_part(words, last + 1):
+    while words.hyphenated(last + 1) and words[last + 1].capital:
         last += 1
     if _is_second_surname(words, last + 1):
         last += 1
@@ -99,6 +101,8 @@ def _is_particle(words: Words, index: int) -> bool:
 
 def _is_name_part(words: Words, index: int) -> bool:
     word = words[index]
+    if words.hyphenated(index + 1):
+        return word.capital
     if word.initial:
         return index + 1 < len(words) and words.gap(index + 1).startswith(".")
     return word.capital and _can_be_given(word, words.capital_tells(index))
@@ -109,7 +113,7 @@ def _can_be_given(word: Word, capital_tells: bool) -> bool:
     packs = _packs()
     if any(word.key in pack.title_forms or word.spelled in pack.stop_words for pack in packs):
         return False
-    if _genders(word):
+    if _genders(word) or (len(word.key) == 2 and not word.upper):
         return True
     if not word.key.isalpha() or (word.upper and len(word.key) <= _LONGEST_ACRONYM):
         return False
@@ -127,7 +131,7 @@ def _is_surname(word: Word) -> bool:
 
 
 def _genders(word: Word) -> set[Gender]:
-    return {reading.gender for pack in _packs() for reading in pack.given_names.get(word.key, ())}
+    return {reading.gender for pack in _packs() for reading in pack.listed_readings(word)}
 
 
 def _is_second_surname(words: Words, index: int) -> bool:
@@ -141,35 +145,38 @@ def _is_second_surname(words: Words, index: int) -> bool:
 
 def _other_forms(words: Words, first: int, last: int) -> list[tuple[int, int]]:
     """The other runs of words that name the same person."""
-    name = [word for word in words.items[first : last + 1] if word.capital and len(word.key) > 1]
-    name = [word for word in name if not any(word.spelled in pack.stop_words for pack in _packs())]
-    if not name:
-        return []
-    *given, surname = name
+    parts = [word for word in words.items[first : last + 1] if len(word.key) > 1]
+    name = [
+        word for word in parts if word.capital and not any(word.spelled in p.stop_words for p in _packs())
+    ]
+    given = [word for word in name[:-1] if _genders(word)]
     runs: list[tuple[int, int]] = []
     for i, word in enumerate(words.items):
         if not word.capital or first <= i <= last or (runs and i <= runs[-1][1]):
             continue
-        as_surname = _same_name(word, surname)
-        if not (as_surname or any(_same_name(word, other) and _genders(word) for other in given)):
+        if not any(_same_name(word, part) for part in name) or any(p.is_title(word) for p in _packs()):
             continue
-        after = words.after(i)
-        if _genders(word) and after and after.capital and not _ordinary(words, i + 1):
-            continue  # a given name here: it is hidden with its surname, or it is someone else's
+        if any(word.key in pack.given_names and is_first_name(words, i, pack) for pack in _packs()):
+            continue  # it is hidden with its surname, or it is someone else's
         start, end = _whole_name(words, i, i)
+        while (words.follows(end + 1) or words.hyphenated(end + 1)) and end + 1 != first:
+            if not any(_same_name(words[end + 1], part) for part in parts[1:]):
+                break
+            end += 1
         before = [w for w in words.items[start:i] if _genders(w)]
         theirs = any(_same_name(one, other) for one in before for other in given)
-        if not theirs and ((before and given) or _is_relative([*before, word], name)):
+        if not theirs and ((before and given) or _is_relative([*before, _as_read(words, i)], name)):
             continue  # a namesake
         floor = max(runs[-1][1] if runs else -1, last if i > last else -1)
         runs.append((max(start, floor + 1), min(end, first - 1) if i < first else end))
     return runs
 
 
-def _ordinary(words: Words, index: int) -> bool:
+def _as_read(words: Words, index: int) -> Word:
+    """`Novákovou` as `Nováková`, where no noun follows to make it his possessive."""
     word = words[index]
-    common = not words.capital_tells(index) and any(pack.is_common(word) for pack in _packs())
-    return common or any(pack.is_thing(word) for pack in _packs())
+    hers = pack_for("cs").names_no_one(words, index, frozenset({"poss"}))
+    return word._replace(spelled=word.spelled[:-2] + "á") if hers else word
 
 
 def _is_relative(one: list[Word], other: list[Word]) -> bool:
@@ -185,7 +192,11 @@ def _is_relative(one: list[Word], other: list[Word]) -> bool:
 
 
 def _same_name(one: Word, other: Word) -> bool:
-    return one.key == other.key or (one.key[:2] == other.key[:2] and bool(_lemmas(one) & _lemmas(other)))
+    if one.key == other.key:
+        return True
+    shortest = min(len(one.key), len(other.key))
+    stem = max(shortest - _LONGEST_CHANGE, min(shortest - 2, 3), 2)  # a quick test before the slow one
+    return one.key[:stem] == other.key[:stem] and bool(_lemmas(one) & _lemmas(other))
 
 
 @lru_cache(maxsize=50_000)

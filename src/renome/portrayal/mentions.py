@@ -10,7 +10,7 @@ from renome.storage.columns import ReadOptions, Schema
 from renome.storage.tables import Row, Source, read_sound_rows, source_name
 from renome.text.normalising import fold, normalise_text
 
-_MARKED = Schema(("text", "start", "end"), (("text",), ("start",), ("end",)))
+_MARKED = Schema(("text", "start", "end", "surface"), (("text",), ("start",), ("end",)))
 _LABELLED = Schema((*_MARKED.columns, "label"), (*_MARKED.required, ("label",)))
 _LABEL_SPELLINGS = (
     "negative neg negativni negativno negativan negativna -1 -",
@@ -57,6 +57,11 @@ def _target(row: Row, source: Source) -> Target:
         [row.word(name).replace(",", ".").removesuffix(".0") for name in ("start", "end")],
     )
     start, end = (int(number) if number.isdecimal() and len(number) < 10 else -1 for number in ends)
+    surface = row.text("surface")
+    if surface and text[start:end] != surface and surface in text:
+        # In track's own mentions.csv, the offsets count in the whole article and the text is one sentence.
+        start = text.index(surface)
+        end = start + len(surface)
     if not 0 <= start < end <= len(text) or not text[start:end].strip():
         raise RenomeError(
             f"Row {row.line} of {source_name(source)} marks '{ends[0][:12]}' to '{ends[1][:12]}' in "

@@ -10,22 +10,24 @@ from renome.errors import RenomeError
 _USUAL_NAMES = {
     "id": "id articleid docid uid guid identifikator ид идентификатор",
     "date": """date datepublished published publishedat publisheddate publishdate publicationdate pubdate
-        datetime datum datumvydani datumpublikace datumzverejneni vydano publikovano zverejneno datumacas
-        datumobjave datumobjavljivanja objavljeno datumivreme датум датумобјаве објављено timestamp
-        createdat day den time cas vreme време""",
+        datetime datum datumvydani datumpublikace datumzverejneni datumpublikovani vydano publikovano
+        zverejneno datumacas datumobjave datumobjavljivanja objavljeno datumivreme датум датумобјаве
+        објављено timestamp createdat day den time cas vreme време""",
     "outlet": """outlet medium media source sourcename publisher publication newspaper site website web
-        domain zdroj server vydavatel denik izvor medij portal novine sajt извор медиј портал новине
-        сајт""",
+        domain zdroj nazevzdroje server vydavatel denik izvor medij portal novine sajt извор медиј портал
+        новине сајт""",
     "url": "url link articleurl weburl href odkaz adresa veza poveznica линк адреса веза",
     "title": "title headline heading titulek nadpis nazev titul naslov наслов",
     "lead": """lead perex abstract summary description anotace abstrakt uvod popis lid sazetak podnaslov лид
         увод сажетак""",
-    "text": """text fulltext articletext body articlebody content textclanku obsah tekst sadrzaj текст садржај
-        sentence veta recenica реченица article clanek clanak чланак""",
+    "text": """text fulltext articletext body articlebody content textclanku plnezneni plnytext celytext
+        obsah tekst sadrzaj текст садржај sentence veta recenica реченица article clanek clanak чланак""",
     "start": "start from begin zacatek od pocetak почетак од",
     "end": "end to stop konec do kraj крај до",
     "label": "label class sentiment polarity stitek trida hodnoceni oznaka klasa ознака класа",
-    "name": "name person fullname jmeno osoba celejmeno jmenoaprijmeni ime imeiprezime име особа имеипрезиме",
+    "surface": "surface",
+    "name": """name person fullname firstname jmeno osoba celejmeno jmenoaprijmeni ime imeiprezime име особа
+        имеипрезиме""",
     "surname": "surname lastname familyname prijmeni prezime презиме",
     "aliases": "aliases alias aliasy prezdivky prezdivka nadimci nadimak надимци надимак",
     "gender": "gender sex pohlavi rod pol spol пол род",
@@ -40,6 +42,9 @@ class Schema:
 
     columns: tuple[str, ...]
     required: tuple[tuple[str, ...], ...]
+    # For a command's second table, to which its options do not apply.
+    mend: str = "name it with --column {}=HEADING"
+    encoding_option: str = "--encoding"
 
 
 @dataclass(frozen=True)
@@ -72,7 +77,7 @@ def missing_column(found: Mapping[str, int], schema: Schema, options: ReadOption
             return f"has no column '{heading}'; check --column {name}={heading}"
     for choice in schema.required:
         if not any(name in found for name in choice):
-            return f"has no column for {' or '.join(choice)}; name it with --column {choice[0]}=HEADING"
+            return f"has no column for {' or '.join(choice)}; {schema.mend.format(choice[0])}"
     return None
 
 

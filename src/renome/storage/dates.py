@@ -11,9 +11,10 @@ from renome.errors import RenomeError
 DateOrder = Literal["dmy", "mdy"]
 
 _YEAR_FIRST = re.compile(
-    r"(?<![\d.])(\d{4})(?:[-/]|\. ?)(\d\d?)(?:[-/]|\. ?)(\d\d?)(?!\d)|^(\d{4})(\d\d)(\d\d)(?:$|T|\d{6}$)"
+    r"(?<![\d.])(\d{4})(?:[-/]|\. ?)(\d\d?)(?:[-/]|\. ?)(\d\d?)(?!\d)"
+    r"|^(\d{4})(\d\d)(\d\d)(?:$|T|(?:\d\d){1,3}$)"
 )
-_YEAR_LAST = re.compile(r"(?<![\d:])(\d\d?) ?([-/.]) ?(\d\d?) ?\2 ?(\d{4}|\d\d)(?![\d:])")
+_YEAR_LAST = re.compile(r"(?<![\d:])(\d\d?) ?([-/.]) ?(\d\d?) ?\2 ?(\d{4}|\d\d(?!\.\d))(?![\d:])")
 _MONTH = r"(?P<month>[^\W\d_]{3,})\.?"
 _DAY = r"(?<![\d:])(?P<day>\d\d?)(?:\.|st|nd|rd|th)?"
 _NAMED_MONTH = (
@@ -33,7 +34,7 @@ def day_part(value: Any) -> str:
     if isinstance(value, date):
         return value.isoformat()[:10]
     text = " ".join(str(value if value is not None else "").split())[:200]
-    if number := re.fullmatch(r"(\d{5}|\d{9,10}|\d{12,13})(?:[.,]\d+)?", text):
+    if number := re.fullmatch(r"(\d{5}|[89]\d{8}(?:\d{3})?|1\d{9}(?:\d{3})?)(?:[.,]\d+)?", text):
         count = int(number[1])
         if count in _EXCEL_DAYS:
             return (_EXCEL_DAY_ZERO + timedelta(days=count)).isoformat()

@@ -1,6 +1,7 @@
 """Splits CSV and TSV lines into cells, so that one stray quote cannot swallow the rows after it."""
 
 import csv
+import re
 from collections import deque
 from collections.abc import Iterable, Iterator
 
@@ -41,18 +42,19 @@ def records(
             else:
                 put_back.extendleft(reversed(taken[1:]))
                 taken = [line]
-                if len(cells) != width and separator != "\t":
+                if len(cells) > width and separator != "\t":
                     cells = split_heading(line, separator)
         yield number, cells
         number += len(taken)
 
 
 def _swallows_rows(lines: list[str], separator: str, width: int) -> bool:
-    """Prose has no tabs, so lines that each have a row's worth of them are rows."""
-    rows = [line for line in lines if line.strip()]
-    return (
-        separator == "\t"
-        and width > 1
-        and len(rows) > 1
-        and all(row.count("\t") == width - 1 for row in rows)
-    )
+    """Whether the lines of one quoted record are rows of their own."""
+    rows = [line.split(separator) for line in lines if line.strip()]
+    if width == 1 or len(rows) == 1 or len(rows[0]) < width - 1 or any(len(row) == 1 for row in rows):
+        return False
+    if separator == "\t":
+        return sum(len(row) - 1 for row in rows) >= width  # prose has no tabs
+    # Prose has commas, but its lines do not all begin with an id or a date.
+    shapes = {re.sub(r"\d+", "0", row[0]) for row in rows}
+    return len(shapes) == 1 and "0" in shapes.pop() and all(len(row) >= width for row in rows)

@@ -2,6 +2,7 @@
 
 import codecs
 import json
+import math
 import zipfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
@@ -37,6 +38,10 @@ class Row(NamedTuple):
         value = self.values.get(column)
         if isinstance(value, float) and value.is_integer():
             value = int(value)
+        elif isinstance(value, list):  # paragraphs
+            value = "\n\n".join(map(str, value))
+        elif isinstance(value, Mapping):  # such as a news service's {"id": ..., "name": ...}
+            value = value.get("name", value)
         return "" if value is None else str(value)
 
     def word(self, column: str) -> str:
@@ -89,6 +94,12 @@ def read_rows(source: Source, schema: Schema, options: ReadOptions | None = None
     )
 
 
+def has_header(path: Path, schema: Schema, options: ReadOptions) -> bool:
+    """Whether a .txt file is a table, as Excel saves one."""
+    top = islice(read_lines(path, options.encoding, schema.encoding_option), _HEADER_WITHIN)
+    return any(len(match_columns(line.split("\t"), schema, options)) > 1 for line in top)
+
+
 def read_sound_rows(source: Source, schema: Schema, options: ReadOptions | None = None) -> Iterator[Row]:
     """The same, for tables where every row matters: a broken one is an error."""
     for row in read_rows(source, schema, options):
@@ -99,7 +110,7 @@ def read_sound_rows(source: Source, schema: Schema, options: ReadOptions | None 
         yield row
 
 
-def read_lines(path: Path, encoding: str) -> Iterator[str]:
+def read_lines(path: Path, encoding: str, option: str = "--encoding") -> Iterator[str]:
     try:
         codec = "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
         with path.open(encoding=codec, newline="") as file:
@@ -108,10 +119,10 @@ def read_lines(path: Path, encoding: str) -> Iterator[str]:
                     raise RenomeError(f"{path.name} has a line of over {len(line):,} characters; split it.")
                 yield line
     except LookupError:
-        raise RenomeError(f"There is no encoding '{encoding}'; try --encoding windows-1250.") from None
+        raise RenomeError(f"There is no encoding '{encoding}'; try {option} windows-1250.") from None
     except UnicodeError:
         raise RenomeError(
-            f"{path.name} is not in the encoding {encoding}; pass --encoding windows-1250 (Excel, in Latin), "
+            f"{path.name} is not in the encoding {encoding}; pass {option} windows-1250 (Excel, in Latin), "
             "windows-1251 (Cyrillic) or utf-16, or save it as UTF-8."
         ) from None
 
@@ -132,10 +143,10 @@ class _Reader:
             except pl.exceptions.PolarsError as error:
                 raise RenomeError(f"{self.name} is not a whole Parquet file; export it again.") from error
         elif suffix in (".jsonl", ".ndjson"):
-            lines = enumerate(read_lines(path, self.options.encoding), start=1)
+            lines = enumerate(read_lines(path, self.options.encoding, self.schema.encoding_option), start=1)
             yield from self.mappings((number, _parse_json(line)) for number, line in lines if line.strip())
         elif suffix in (*TABLE_SUFFIXES, ".txt"):
-            yield from self.separated(read_lines(path, self.options.encoding))
+            yield from self.separated(read_lines(path, self.options.encoding, self.schema.encoding_option))
         else:
             raise RenomeError(
                 f"{self.name} is no table that renome reads; save it as .csv, .xlsx, .jsonl or .parquet."
@@ -192,7 +203,7 @@ class _Reader:
             h if h and h not in headings[:i] else f"{h or 'column'}_{i + 1}" for i, h in enumerate(headings)
         ]
         for number, row in rows:
-            cells = [None if cell != cell else cell for cell in row]  # NaN is a frame's empty cell
+            cells = list(map(_plain, row))
             if all(map(_is_blank, cells)) or cells == headings:
                 continue
             fault = None if all(map(_is_blank, cells[len(keys) :])) else "more cells than the header has"
@@ -214,7 +225,7 @@ class _Reader:
         places_in = cache(lambda keys: match_columns([str(key) for key in keys], self.schema, self.options))
         for number, row in chain(top, rows):
             if isinstance(row, Mapping):
-                cells = [None if cell != cell else cell for cell in row.values()]
+                cells = list(map(_plain, row.values()))
                 yield Row(number, {name: cells[i] for name, i in places_in(tuple(row)).items()}, dict(row))
             else:
                 yield Row(number, {}, {}, "not a JSON object")
@@ -238,6 +249,12 @@ class _Reader:
             shown = ", ".join(repr(heading[:20]) for heading in headings[:8]) or "none"
             raise RenomeError(f"{self.name} {lack}. Its headings: {shown}.")
         return found
+
+
+def _plain(cell: Any) -> Any:
+    """NumPy's values as Python's, and NaN, a data frame's empty cell, as None."""
+    cell = cell.tolist() if hasattr(cell, "tolist") else cell
+    return None if isinstance(cell, float) and math.isnan(cell) else cell
 
 
 def _is_blank(cell: Any) -> bool:

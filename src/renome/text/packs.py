@@ -1,6 +1,7 @@
 """What renome knows of a language. A language with no pack of its own gets the generic one."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
@@ -41,7 +42,8 @@ def word_set(words: str) -> frozenset[str]:
 def add_forms(forms: Forms, stem: str, endings: str) -> None:
     """Add the forms that a row such as `a:gen,acc em:ins` makes of a stem."""
     for ending, cases in _parse_endings(endings):
-        forms[stem + ending] = forms.get(stem + ending, frozenset()) | cases
+        form = stem + ending
+        forms[form] = forms[form] | cases if form in forms else cases
 
 
 @cache
@@ -62,6 +64,7 @@ class Pack:
     folder: Path | None = None  # holds given_names.txt and counted_words.txt
     dictionary: str | None = None  # simplemma's code for the language
     latin: bool = False  # Serbian Cyrillic is read as Latin
+    title_case: bool = False  # headlines may give every word a capital
     ordinal_stop: bool = True  # "3." means third
     abbreviations: frozenset[str] = frozenset()
     leading_abbreviations: frozenset[str] = frozenset()  # never last in a sentence
@@ -80,6 +83,7 @@ class Pack:
     places_before: frozenset[str] = frozenset()  # "airport" in "airport of Václav Havel"
     places_after: frozenset[str] = frozenset()  # "Tower" in "Trump Tower"
     others_before: frozenset[str] = frozenset()  # "saint", "brothers"
+    question_words: frozenset[str] = frozenset()  # given names too, as in "Will Trump win?"
     juniors: frozenset[str] = word_set("jr junior")
     # What the words around a bare surname show: that it names no one, or the bearer's gender.
     names_no_one: Callable[[Words, int, frozenset[str]], bool] = lambda words, index, cases: False
@@ -114,8 +118,21 @@ class Pack:
     def lemmas(self) -> Mapping[str, str]:
         return DEFAULT_DICTIONARY_FACTORY.get_dictionary(self.dictionary) if self.dictionary else {}
 
+    def words(self, text: str) -> Words:
+        return Words(text, latin=self.latin, title_case=self.title_case)
+
+    def listed_readings(self, word: Word) -> list[Reading]:
+        """The word as a form of the listed given names. It may lack their accents, but `Sám` is not Sam."""
+        readings = self.given_names.get(word.key, [])
+        start = word.spelled[:3]
+        return readings if start == word.key[:3] else [r for r in readings if r.nominative.startswith(start)]
+
+    def given_variants(self, word: Word) -> set[str]:
+        """The given name, and its short or full forms: Joe and Joseph."""
+        return {word.spelled}.union(*(group for group in _variant_groups() if word.key in group))
+
     def is_given(self, word: Word) -> bool:
-        listed = word.key in self.given_names or word.key in self.proper_names["given"]
+        listed = bool(self.listed_readings(word)) or word.key in self.proper_names["given"]
         return listed and word.spelled not in self.stop_words
 
     def is_title(self, word: Word) -> bool:
@@ -147,7 +164,8 @@ class Pack:
     @cached_property
     def _unaccented_words(self) -> frozenset[str]:
         accented = "\n".join(word for word in self.lemmas if not word.isascii() and word.islower())
-        return frozenset(fold.__wrapped__(accented).split())
+        plain = unicodedata.normalize("NFD", accented.replace("đ", "dj")).encode("ascii", "ignore")
+        return frozenset(plain.decode().split())
 
     def _inflect(self, names: Mapping[Gender, Iterable[str]]) -> dict[str, list[Reading]]:
         readings: dict[str, list[Reading]] = {}
@@ -162,6 +180,11 @@ def _read_lists(path: Path) -> dict[str, list[str]]:
     """Word lists under `[headings]`. Lines that start with # are comments."""
     text = re.sub("(?m)^#.*", "", path.read_text(encoding="utf-8")).lower()
     return {heading: words.split() for heading, words in re.findall(r"\[(\w+)\]([^\[]*)", text)}
+
+
+@cache
+def _variant_groups() -> list[list[str]]:
+    return [group.split("=") for group in _read_lists(_LANGUAGES / "given_names.txt")["variants"]]
 
 
 def language_code(code: str) -> str:

@@ -8,15 +8,16 @@ from renome.text.words import WORD, read_word
 
 _BOUNDARY = re.compile(r"""(?<![.!?…])(?P<stop>[.!?…]++)["'“”’«»)\]]*+(?P<space>\s++)|(?<!\s)\s*\n\s*""")
 _LAST_WORD = re.compile(f"[\\w{MARKS}{INVISIBLE}]+$")
+_WRAPPED = re.compile(r"[\w,] ?\r?\n[a-zà-ÿа-џčřšž]")
 _ROMAN = re.compile("[IVX]+")
 _LOOKAROUND = 30
 
 
 def split_sentences(text: str, pack: Pack) -> list[tuple[int, int]]:
     """The spans of the sentences, without the space around them."""
-    spans, start = [], 0
+    spans, start, wrapped = [], 0, _WRAPPED.search(text) is not None
     for boundary in _BOUNDARY.finditer(text):
-        if _ends_sentence(text, boundary, pack):
+        if _ends_sentence(text, boundary, pack, wrapped):
             spans.append((start, boundary.start("space") if boundary["stop"] else boundary.start()))
             start = boundary.end()
     spans.append((start, len(text)))
@@ -24,14 +25,16 @@ def split_sentences(text: str, pack: Pack) -> list[tuple[int, int]]:
     return [(s, e) for s, e in trimmed if s < e]
 
 
-def _ends_sentence(text: str, boundary: re.Match[str], pack: Pack) -> bool:
+def _ends_sentence(text: str, boundary: re.Match[str], pack: Pack, wrapped: bool) -> bool:
     following = WORD.search(text, boundary.end(), boundary.end() + _LOOKAROUND)
     line_breaks = boundary.group().count("\n")
     if following is None or line_breaks > 1:
         return True
     if following.group()[0].islower():
-        return False  # also a line that was only wrapped
-    if line_breaks or boundary["stop"] != ".":
+        return False
+    if not boundary["stop"]:
+        return not wrapped  # a heading, unless the text's lines are broken anywhere
+    if (line_breaks and not wrapped) or boundary["stop"] != ".":
         return True
     last = _LAST_WORD.search(text, max(boundary.start() - _LOOKAROUND, 0), boundary.start())
     if last is None or not WORD.fullmatch(last.group()):

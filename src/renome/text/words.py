@@ -8,7 +8,7 @@ from renome.text.normalising import INVISIBLE, MARKS, fold, normalise_word
 
 WORD = re.compile(f"(?:[OD]['’´](?=[A-Z]))?[^\\W_](?:[^\\W_]+|[{MARKS}{INVISIBLE}])*+")
 
-_SPACE = re.compile(r"[^\S\n\r]{1,3}")
+_SPACE = re.compile(r"[^\S\n\r]{1,12}")
 _AFTER_INITIAL = re.compile(r"\.?[^\S\n\r]{0,3}")
 _OPENING = re.compile(r"""[.!?:…\n„“"‚‘«»(\[|/•]|\s[-–—']""")
 _HEADLINE_WORDS = 6
@@ -39,8 +39,8 @@ def read_word(surface: str, latin: bool) -> Word:
 class Words:
     """The words of one text, and how each stands to the one before it."""
 
-    def __init__(self, text: str, *, latin: bool) -> None:
-        self.text = text
+    def __init__(self, text: str, *, latin: bool, title_case: bool = True) -> None:
+        self.text, self._title_case = text, title_case
         self.spans = [match.span() for match in WORD.finditer(text)]
         self.items = [read_word(text[start:end], latin) for start, end in self.spans]
 
@@ -82,7 +82,7 @@ class Words:
         """Whether The Words Around It Are Written Like This."""
         around = self.items[max(index - _HEADLINE_WORDS, 0) : index + _HEADLINE_WORDS + 1]
         long_words = [word for word in around if len(word.key) > 3 and word.key.isalpha()]
-        return len(long_words) >= 4 and all(word.capital for word in long_words)
+        return self._title_case and len(long_words) >= 4 and all(word.capital for word in long_words)
 
     @cached_property
     def accented(self) -> bool:

@@ -14,11 +14,21 @@ from renome.errors import RenomeError
 from renome.storage.columns import ReadOptions, Schema
 from renome.storage.dates import DateOrder, day_part, parse_days
 from renome.storage.delimited import MAX_ROW_CHARACTERS
-from renome.storage.tables import TABLE_SUFFIXES, Row, Source, is_path, read_lines, read_rows, source_name
+from renome.storage.tables import (
+    TABLE_SUFFIXES,
+    Row,
+    Source,
+    has_header,
+    is_path,
+    read_lines,
+    read_rows,
+    source_name,
+)
 from renome.text.detecting import SAMPLE_TEXTS, guess_language, language_of, settle_language
 
 _ARTICLES = Schema(("id", "date", "outlet", "url", "title", "text", "lead"), (("text", "title", "lead"),))
 _TEXT_SUFFIXES = (".txt", ".md")
+_PROSE_WORDS = 8  # in a cell, on average
 _HOST = re.compile(r"https?://(?:[^/@]*@)?(?:www\.)?([^/:?#\s]+)", re.IGNORECASE)
 
 Day = tuple[int, str]  # the source's number, and the date as that source writes it
@@ -119,7 +129,11 @@ class ArticleReader:
             return
         root = Path(source)
         files = [root] if root.is_file() else sorted(_visible_files(root))
-        texts = [path for path in files if path.suffix.lower() in _TEXT_SUFFIXES and not self._is_table(path)]
+        texts = [
+            path
+            for path in files
+            if path.suffix.lower() in _TEXT_SUFFIXES and not has_header(path, _ARTICLES, self._options)
+        ]
         if texts:
             yield (
                 source_name(source),
@@ -133,19 +147,20 @@ class ArticleReader:
                     path.name
                 )
 
-    def _is_table(self, path: Path) -> bool:
-        """Excel saves tab-separated tables as .txt."""
-        return any(line.count("\t") and line.partition("\t")[0] for line in islice(self._lines(path), 1))
-
-    def _lines(self, path: Path) -> Iterator[str]:
-        return read_lines(path, self._options.encoding)
-
     def _text_row(self, number: int, path: Path, root: Path) -> Row:
         if path.stat().st_size > 4 * MAX_ROW_CHARACTERS:
             raise RenomeError(f"{path.name} is too long for one article; split it into a file per article.")
         name = path.name if path == root else path.relative_to(root).as_posix()
         dated = re.search(r"\d{4}-\d\d-\d\d", name)
-        return Row(number, {"id": name, "date": dated and dated[0], "text": "".join(self._lines(path))}, {})
+        return Row(
+            number,
+            {
+                "id": name,
+                "date": dated and dated[0],
+                "text": "".join(read_lines(path, self._options.encoding)),
+            },
+            {},
+        )
 
     def _read(self, name: str, rows: Iterator[Row]) -> Iterator[Article]:
         number = len(self.intake.sources)
@@ -178,9 +193,11 @@ class ArticleReader:
                 self.intake.undated.setdefault(reason, Tally()).add(example, days[day])
 
     def _usable(self, rows: Iterator[Row], name: str, source_number: int) -> Iterator[tuple[int, Article]]:
-        for row in rows:
+        top = list(islice(rows, SAMPLE_TEXTS))
+        self._check_nothing_is_missed(top, name)
+        for row in chain(top, rows):
             title, lead, text, url = row.text("title"), row.text("lead"), row.text("text"), row.word("url")
-            if lead.strip() and not text.lstrip().startswith(lead.strip().rstrip(".… ")):
+            if lead.strip() and lead.strip().rstrip(".… ") not in text:
                 text = f"{lead}\n\n{text}" if text.strip() else lead
             day = day_part(row.values.get("date"))
             if row.fault or _HOST.match(row.word("date")):
@@ -193,7 +210,10 @@ class ArticleReader:
             if host := _HOST.match(outlet or url):
                 outlet = host[1].lower()
             outlet = self._outlets.setdefault(outlet.casefold(), outlet)
-            content = "\0".join((row.word("id"), day, outlet.casefold(), url, title, text))
+            # Under one address, date and title, a changed text is an update and no new article.
+            content = "\0".join(
+                (row.word("id"), day, outlet.casefold(), url, title, "" if url and title else text)
+            )
             digest = blake2b(content.encode(errors="replace"), digest_size=8).digest()
             if digest in self._seen:
                 self._skip("the same as an earlier row", name, row.line)
@@ -203,6 +223,25 @@ class ArticleReader:
                 row.line,
                 Article(row.word("id") or digest.hex(), (source_number, day), outlet, url, title, text, ""),
             )
+
+    def _check_nothing_is_missed(self, rows: list[Row], name: str) -> None:
+        """Headlines alone would pass for whole articles if the text stood under an unknown heading."""
+        if any("text" in row.values for row in rows) or {"title", "lead"} & set(self._options.columns):
+            return
+        words: Counter[str] = Counter()
+        for row in rows:
+            unused = {
+                h: cell
+                for h, cell in row.cells.items()
+                if isinstance(cell, str) and cell not in row.values.values()
+            }
+            words.update({heading: cell.count(" ") for heading, cell in unused.items()})
+        for heading, count in words.most_common(1):
+            if count >= _PROSE_WORDS * len(rows):
+                raise RenomeError(
+                    f"{name} has prose under '{heading}'; pass --column \"text={heading}\" to read it, "
+                    "or --column title=HEADING to do without."
+                )
 
     def _skip(self, reason: str, name: str, line: int) -> None:
         self.intake.skipped.setdefault(reason, Tally()).add(f"{name}, row {line}")

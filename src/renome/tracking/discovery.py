@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 from os import PathLike
 from pathlib import Path
 
@@ -12,11 +13,13 @@ from renome.progress import note, with_progress
 from renome.storage.columns import ReadOptions
 from renome.storage.outputs import check_table_free, save_table
 from renome.storage.tables import Source, as_sources
+from renome.text.names import PeopleFinder, Person
 from renome.text.names.spotting import NameCounter, Suggestion
 from renome.text.normalising import fold, normalise_text
 from renome.text.packs import language_code, pack_for
 from renome.tracking.articles import Article, ArticleReader
 
+_CANDIDATES = 500
 _NEAR = 72  # of 100, by RapidFuzz's ratio
 
 
@@ -30,18 +33,21 @@ def people(
     encoding: str = "utf-8",
     sheet: str | None = None,
 ) -> pl.DataFrame:
-    """The people who are named in full most often, as a people file for `track`."""
+    """The people who are mentioned most, as a people file for `track`."""
     if out is not None:
         check_table_free(Path(out))
     options = ReadOptions(columns or {}, encoding, sheet)
-    reader = ArticleReader(as_sources(inputs), options, lang and language_code(lang), date_order="dmy")
-    found = named_people(with_progress(reader, "Reading"))[:top]
+    sources, lang = as_sources(inputs), lang and language_code(lang)
+    reader, again = (ArticleReader(sources, options, lang, date_order="dmy") for _ in range(2))
+    named = named_people(with_progress(reader, "Reading"))[: max(_CANDIDATES, 2 * top)]
     reader.intake.undated.clear()  # dates play no part here
     for problem in reader.intake.problems():
         note(problem)
-    rows = [(person.name, None, person.gender, None, None, person.mentions) for person in found]
-    schema = dict.fromkeys(("name", "aliases", "gender", "exclude", "group"), pl.String)
-    table = pl.DataFrame(rows, schema={**schema, "full_name_mentions": pl.Int64}, orient="row")
+    counts = _count_mentions(named, with_progress(again, "Counting"))
+    rows = [(p.name, None, p.gender, None, None, max(counts[p.name], p.mentions), p.mentions) for p in named]
+    texts = dict.fromkeys(("name", "aliases", "gender", "exclude", "group"), pl.String)
+    table = pl.DataFrame(rows, {**texts, "mentions": pl.Int64, "in_full": pl.Int64}, orient="row")
+    table = table.sort("mentions", descending=True, maintain_order=True).head(top)
     if out is not None:
         save_table(table, Path(out))
     return table
@@ -59,6 +65,14 @@ def named_people(articles: Iterable[Article]) -> list[Suggestion]:
             spellings[_key(person.name)].append(person)
     totals = Counter({key: sum(person.mentions for person in same) for key, same in spellings.items()})
     return [spellings[key][0]._replace(mentions=total) for key, total in totals.most_common()]
+
+
+def _count_mentions(named: list[Suggestion], articles: Iterable[Article]) -> Counter[str]:
+    """Mentions as `track` finds them. A bare surname goes to its most named bearer."""
+    bearers = {_key(p.name).split()[-1]: Person(p.name, gender=p.gender) for p in reversed(named)}
+    finder_for = cache(lambda lang: PeopleFinder(list(bearers.values()), pack_for(lang)))
+    found = (finder_for(a.lang).find({"title": a.title, "text": a.text}) for a in articles)
+    return Counter(mention.person.name for of_article in found for mention in of_article.mentions)
 
 
 def near_names(name: str, present: Sequence[Suggestion]) -> list[str]:

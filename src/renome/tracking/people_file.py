@@ -11,7 +11,12 @@ from renome.text.names import Person
 from renome.text.normalising import fold, normalise_text
 from renome.text.packs import Gender
 
-_PEOPLE = Schema(("name", "surname", "aliases", "gender", "exclude", "group"), (("name",),))
+_PEOPLE = Schema(
+    ("name", "surname", "aliases", "gender", "exclude", "group"),
+    (("name",),),
+    mend="add a first row that heads the names with '{}'",
+    encoding_option="--people-encoding",
+)
 _GENDER_SPELLINGS: dict[Gender, str] = {
     "male": "male m man muz muzsky muski muskarac",
     "female": "female f w woman z zena zensky zenski",
@@ -42,7 +47,11 @@ def gather(names: str | Person | Iterable[str | Person], file: Source | None, en
 
 def _read(file: Source, encoding: str) -> Iterator[Person]:
     if is_path(file) and Path(file).suffix.lower() == ".txt" and Path(file).is_file():
-        yield from (Person(line.strip()) for line in read_lines(Path(file), encoding) if line.strip())
+        yield from (
+            Person(line.strip())
+            for line in read_lines(Path(file), encoding, _PEOPLE.encoding_option)
+            if line.strip()
+        )
         return
     for row in read_sound_rows(file, _PEOPLE, ReadOptions(encoding=encoding)):
         gender = _GENDER_OF.get(fold(normalise_text(row.word("gender"), latin=True)))

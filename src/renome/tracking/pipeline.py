@@ -22,7 +22,7 @@ from renome.tracking.articles import ArticleReader
 from renome.tracking.discovery import named_people, near_names
 from renome.tracking.people_file import gather
 from renome.tracking.result import Tracking, file_names
-from renome.tracking.search import MATCHES, Search, search
+from renome.tracking.search import MATCHES, Search, model_rows, search
 from renome.tracking.tallies import STEPS, Period, choose_period
 
 _ARTICLES_FOR_SUGGESTIONS = 20_000
@@ -41,6 +41,7 @@ def track(
     table_format: str = "csv",
     columns: Mapping[str, str] | None = None,
     encoding: str = "utf-8",
+    people_encoding: str = "utf-8",
     sheet: str | None = None,
     date_order: DateOrder | None = None,
 ) -> Tracking:
@@ -52,7 +53,7 @@ def track(
     _check_choice("period", period, (None, *STEPS))
     _check_choice("date-order", date_order, (None, "dmy", "mdy"))
     _check_choice("format", table_format, FORMATS)
-    tracked = gather(person, people, encoding)
+    tracked = gather(person, people, people_encoding)
     if out is not None:
         check_free(Path(out), file_names(table_format))
     scorer = load_model(model)
@@ -65,7 +66,7 @@ def track(
     reader = open_reader()
     found = search(reader, tracked)
     languages = ", ".join(LANGUAGE_NAMES.get(code, code) for code in reader.intake.languages)
-    for line in (f"Read {reader.intake.articles:,} articles ({languages}).", *reader.intake.problems()):
+    for line in (f"Articles read: {reader.intake.articles:,} ({languages}).", *reader.intake.problems()):
         note(line)
     counted = pl.col("match").is_in(MATCHES if surname_only else MATCHES[:2])
     mentions = found.finds.filter(counted)
@@ -74,14 +75,14 @@ def track(
         raise RenomeError(" ".join(warnings))
     for warning in warnings:
         note(warning)
-    targets = mentions.select("sentence", "offset", end=pl.col("offset") + pl.col("end") - pl.col("start"))
+    targets = model_rows(mentions, tracked)
     result = Tracking(
         people=tracked,
         period=period or choose_period(found.volume),
         intake=reader.intake,
         model=scorer.card_,
         warnings=warnings,
-        scored=mentions.with_columns(probability_columns(scorer.predict_proba(targets.iter_rows()), "label")),
+        scored=mentions.with_columns(probability_columns(scorer.predict_proba(targets), "label")),
         left_out=found.finds.filter(~counted).with_columns(
             pl.col("match").replace("surname-only", "surname alone")
         ),

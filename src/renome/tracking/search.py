@@ -6,9 +6,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import chain
+from typing import NamedTuple
 
 import polars as pl
 
+from renome.portrayal.hiding import Target
 from renome.progress import with_progress
 from renome.text.names import PeopleFinder, Person
 from renome.text.packs import pack_for
@@ -21,20 +23,24 @@ UNKNOWN_OUTLET = "(unknown)"
 _CHARACTERS_EACH_SIDE = 700  # of a sentence that never ends; more than the model reads
 _FEWEST_NAMESAKE_ARTICLES = 3
 
-_FINDS = {
-    "row": pl.Int64,
-    "person": pl.String,
-    "field": pl.String,
-    "start": pl.Int64,
-    "end": pl.Int64,
-    "surface": pl.String,
-    "match": pl.String,
-    "sentence": pl.String,
-    "offset": pl.Int64,
-}
+# Feeds and exports often leave some HTML in their texts.
+_MARKUP = re.compile(r"&nbsp;|&#160;|</?(?:(?P<block>p|br|div|li|h\d)|a|b|i|em|span|strong)\b[^<>]{0,500}>")
+
 _ARTICLES = {"article": pl.String, "date": pl.Date} | dict.fromkeys(
     ("outlet", "url", "title", "lang"), pl.String
 )
+
+
+class _Find(NamedTuple):
+    row: int
+    person: str
+    field: str
+    start: int
+    end: int
+    surface: str
+    match: str
+    sentence: str
+    offset: int
 
 
 @dataclass(frozen=True)
@@ -53,20 +59,20 @@ class Search:
 
 def search(reader: ArticleReader, people: Sequence[Person]) -> Search:
     finder_for = cache(lambda lang: PeopleFinder(people, pack_for(lang)))
-    grouper, kept, finds = StoryGrouper(), list[Article](), list[tuple[object, ...]]()
+    grouper, kept, finds = StoryGrouper(), list[Article](), list[_Find]()
     for article in with_progress(reader, "Reading"):
         rows = list(_finds(article, finder_for(article.lang), len(kept)))
         if rows:
             finds += rows
-            grouper.add(article, text_names_someone=any(row[2] == "text" for row in rows))
+            grouper.add(article, next((row.start - row.offset for row in rows if row.field == "text"), None))
             kept.append(article._replace(text=""))
     # An article with no outlet needs a name for it only beside articles that have one.
     no_outlet = UNKNOWN_OUTLET if any(outlet for _, outlet in reader.volume) else None
     described = [(a.id, reader.dates[a.day], a.outlet or no_outlet, a.url, a.title, a.lang) for a in kept]
     articles = pl.DataFrame(described, _ARTICLES, orient="row").with_columns(
-        story=pl.Series(grouper.stories())
+        story=pl.Series(grouper.stories([reader.dates[a.day] for a in kept]))
     )
-    table = pl.DataFrame(finds, _FINDS, orient="row")
+    table = pl.DataFrame(finds, _Find.__annotations__, orient="row")
     table = table.hstack(articles[table["row"]])
     volume = [
         (reader.dates[day], outlet or no_outlet, count) for (day, outlet), count in reader.volume.items()
@@ -86,9 +92,10 @@ def search(reader: ArticleReader, people: Sequence[Person]) -> Search:
     )
 
 
-def _finds(article: Article, finder: PeopleFinder, row: int) -> Iterator[tuple[object, ...]]:
+def _finds(article: Article, finder: PeopleFinder, row: int) -> Iterator[_Find]:
     fields = {"title": article.title, "text": article.text}
-    found = finder.find(fields)
+    readable = {field: _MARKUP.sub(_blank, text) for field, text in fields.items()}
+    found = finder.find(readable)
     sentences: dict[str, list[tuple[int, int]]] = {}
     for person, field, start, end, match in sorted(
         chain(*found), key=lambda find: (find[1] == "text", find[2])
@@ -96,9 +103,37 @@ def _finds(article: Article, finder: PeopleFinder, row: int) -> Iterator[tuple[o
         text = fields[field]
         if field not in sentences:
             # A headline is read whole: its second sentence often makes no sense without the first.
-            sentences[field] = [(0, len(text))] if field == "title" else split_sentences(text, finder.pack)
+            sentences[field] = (
+                [(0, len(text))] if field == "title" else split_sentences(readable[field], finder.pack)
+            )
         first, last = sentence_around(text, sentences[field], start, end)
-        yield row, person.name, field, start, end, text[start:end], match, text[first:last], start - first
+        yield _Find(
+            row, person.name, field, start, end, text[start:end], match, text[first:last], start - first
+        )
+
+
+def _blank(markup: re.Match[str]) -> str:
+    """As many spaces, so that the offsets hold; line breaks where the markup ends a paragraph."""
+    return ("\n" if markup["block"] else " ") * len(markup[0])
+
+
+def model_rows(mentions: pl.DataFrame, people: Sequence[Person]) -> Iterator[Target]:
+    """Each mention in its sentence. The model hides a name's other forms, but cannot know its aliases.
+
+    So where a person has aliases, their other mentions in the sentence are respelt as this one.
+    """
+    aliased = {person.name for person in people if person.aliases}
+    spans = pl.concat_list("offset", pl.col("surface").str.len_chars() + pl.col("offset"))
+    sentence = ["row", "person", "field", pl.col("start") - pl.col("offset"), "sentence"]
+    rows = mentions.select(
+        "person", "sentence", "surface", "offset", spans.implode().over(sentence).alias("all")
+    )
+    for person, text, surface, offset, together in rows.iter_rows():
+        own = offset
+        for start, end in reversed(together) if person in aliased else ():
+            text = text[:start] + surface + text[end:]
+            offset += len(surface) - (end - start) if start < own else 0
+        yield Target(text, offset, offset + len(surface))
 
 
 def sentence_around(text: str, sentences: list[tuple[int, int]], start: int, end: int) -> tuple[int, int]:

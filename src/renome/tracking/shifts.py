@@ -14,6 +14,7 @@ from renome.tracking.tallies import FEWEST_STORIES, Period, period_start, tally
 
 FALSE_ALARM_RATE = 0.05  # for a whole report
 _CLEARLY_CHANCE = 2.0  # standard errors; the exact test is spared below it
+_LEAST_SHARED_WEIGHT = 2.5  # as of one outlet with five articles on each side
 _SCORE = pl.col("label").replace_strict({"negative": -1, "neutral": 0, "positive": 1}, return_dtype=pl.Int64)
 
 
@@ -22,7 +23,7 @@ class Shift:
     """The periods from `first` up to `turn` against those from `turn` to `last`; each date starts a period.
 
     `before` and `after` are rows of `tally`. `p` is corrected for all comparisons. `within_outlets` is the
-    change with the mix of outlets held still, or None if no outlet wrote on both sides.
+    change with the mix of outlets held still, or None if too few outlets wrote on both sides.
     """
 
     person: str
@@ -81,9 +82,12 @@ def find_shifts(articles: pl.DataFrame, period: Period) -> tuple[list[Shift], in
             p = min(_exact_p(candidate.before, candidate.after) * tried, 1.0)
             if chosen and p > FALSE_ALARM_RATE:
                 break
-            chosen.append(candidate)
             bounds = periods[candidate.first], periods[candidate.turn], periods[candidate.end - 1]
-            shifts.append(_describe(name, people[name], *bounds, p))
+            shift = _describe(name, people[name], *bounds, p)
+            if shift.change * candidate.z < 0:
+                continue  # the stories moved one way, and a much-copied one pulled the articles the other
+            chosen.append(candidate)
+            shifts.append(shift)
             if p > FALSE_ALARM_RATE:
                 break
     return sorted(shifts, key=lambda shift: (not shift.real, -abs(shift.change))), tried
@@ -143,5 +147,6 @@ def _describe(person: str, rows: pl.DataFrame, first: date, turn: date, last: da
         weight=later.mean() * (~later).sum(),  # Mantel and Haenszel's
     )
     outlets = outlets.drop_nulls("change")
-    within = float(np.average(outlets["change"], weights=outlets["weight"])) if outlets.height else None
+    enough = outlets["weight"].sum() >= _LEAST_SHARED_WEIGHT
+    within = float(np.average(outlets["change"], weights=outlets["weight"])) if enough else None
     return Shift(person, first, turn, last, before, after, p, within)

@@ -1,6 +1,9 @@
 """Groups exact and near copies of one story, in time linear in the number of articles."""
 
+from collections.abc import Sequence
+from datetime import date
 from functools import lru_cache
+from typing import Any
 from zlib import crc32
 
 import numpy as np
@@ -13,7 +16,9 @@ from renome.tracking.articles import Article
 
 RESEMBLANCE = 0.55  # the share of their word pairs that two copies have in common
 _BANDS, _BAND_WIDTH = 32, 3
-_TELLING_TEXT, _TELLING_TITLE = 25, 7  # words; anything shorter may well be the same by chance or habit
+_FEWEST_WORDS = 7  # anything shorter may well be the same by chance or habit
+_OPENING_WORDS, _LONGEST_NOTICE = 25, 100
+_MOST_DAYS_APART = 45
 _MOST_CHARACTERS = 20_000
 _MULTIPLIERS = (
     np.random.default_rng(0).integers(2**63, size=(_BANDS * _BAND_WIDTH, 1), dtype=np.uint64) * 2 + 1
@@ -28,39 +33,46 @@ class StoryGrouper:
 
     def __init__(self) -> None:
         self._sketches: list[NDArray[np.uint32]] = []
-        self._first_with: dict[object, int] = {}
-        self._links: list[tuple[int, int]] = []
+        self._marks: list[tuple[int, int]] = []  # what must be equal, hashed, and the article's number
 
-    def add(self, article: Article, *, text_names_someone: bool) -> None:
-        number = len(self._sketches)
-        title, text = _word_codes(article.title), _word_codes(article.text)
-        # A short text that names no one may be a standing line under ever new titles, so the title decides.
-        telling = len(text) >= _TELLING_TEXT or (text_names_someone and len(text) >= _TELLING_TITLE)
-        self._sketches.append(_sketch(text if telling else title + (text if text_names_someone else [])))
+    def add(self, article: Article, named_from: int | None) -> None:
+        """`named_from` is where the text's first sentence with a tracked name begins.
+
+        What comes before it, or a text with no name at all, may be a notice that stands in every article.
+        """
+        title = _word_codes(article.title)
+        text = [] if named_from is None else _word_codes(article.text[named_from:])
         marks: list[object] = []
         if article.url.rstrip("/").count("/") > 2:  # a home page's address tells nothing
-            marks.append(hash(article.url))
-        if len(title) >= _TELLING_TITLE:
-            marks.append(hash(tuple(title)))
-        if len(text) >= _TELLING_TEXT and text_names_someone:
-            marks.append(hash(tuple(text[:_TELLING_TEXT])))
-        self._links += [(number, self._first_with.setdefault(mark, number)) for mark in marks]
+            marks.append(article.url)
+        if len(title) >= _FEWEST_WORDS:
+            marks.append(tuple(title))
+        if len(text) >= _OPENING_WORDS:
+            marks.append(tuple(text[:_OPENING_WORDS]))
+        if named_from != 0 and len(whole := _word_codes(article.text)) >= _LONGEST_NOTICE:
+            text = whole
+        self._marks += [(hash(mark), len(self._sketches)) for mark in marks]
+        self._sketches.append(_sketch(text if len(text) >= _FEWEST_WORDS else title + text))
 
-    def stories(self) -> NDArray[np.int32]:
+    def stories(self, dates: Sequence[date | None]) -> NDArray[np.int32]:
         """A story number for each article, in the order of adding."""
         count = len(self._sketches)
         if not count:
             return np.empty(0, dtype=np.int32)
-        sketches = np.stack(self._sketches)
-        links = [np.array(self._links, dtype=np.intp).reshape(-1, 2)]
+        sketches, everyone = np.stack(self._sketches), np.arange(count)
+        days = np.array([day.toordinal() if day else np.nan for day in dates])
+
+        def neighbours(keys: NDArray[Any], numbers: NDArray[np.intp]) -> NDArray[np.intp]:
+            """Pairs of articles with one key that follow each other closely in time."""
+            order = np.lexsort((days[numbers], keys))
+            pairs = np.stack([numbers[order[:-1]], numbers[order[1:]]])[:, np.diff(keys[order]) == 0]
+            return pairs[:, ~(days[pairs[1]] - days[pairs[0]] > _MOST_DAYS_APART)]
+
+        links = [neighbours(*np.array(self._marks, dtype=np.int64).reshape(-1, 2).T)]
         for band in np.split(sketches, _BANDS, axis=1):
-            _, first, bucket = np.unique(
-                band @ _MULTIPLIERS[:_BAND_WIDTH, 0], return_index=True, return_inverse=True
-            )
-            pairs = np.column_stack([np.arange(count), first[bucket]])
-            pairs = pairs[pairs[:, 0] != pairs[:, 1]]
-            links.append(pairs[(sketches[pairs[:, 0]] == sketches[pairs[:, 1]]).mean(axis=1) >= RESEMBLANCE])
-        ends = np.concatenate(links).T
+            pairs = neighbours(band @ _MULTIPLIERS[:_BAND_WIDTH, 0], everyone)
+            links.append(pairs[:, (sketches[pairs[0]] == sketches[pairs[1]]).mean(axis=1) >= RESEMBLANCE])
+        ends = np.concatenate(links, axis=1)
         graph = coo_array((np.ones(ends.shape[1], dtype=bool), tuple(ends)), shape=(count, count))
         return np.asarray(connected_components(graph, directed=False)[1], dtype=np.int32)
 

@@ -1,7 +1,9 @@
 """Shares and the net score with its interval, for any grouping of labelled articles."""
 
 from collections.abc import Sequence
-from typing import Literal
+from math import comb
+from statistics import NormalDist
+from typing import Any, Literal
 
 import polars as pl
 
@@ -41,6 +43,19 @@ def tally(articles: pl.DataFrame, by: Sequence[str]) -> pl.DataFrame:
         high=(good - bad + margin).clip(net, 1),
         thin=pl.col("stories") < FEWEST_STORIES,
     ).drop("size")
+
+
+def clearest_gap(figures: Sequence[dict[str, Any]]) -> tuple[dict[str, Any], dict[str, Any]] | None:
+    """The rows of `tally` with the highest and the lowest net, if they differ beyond chance.
+
+    Their intervals must stay apart when widened for the number of pairs that they were picked from.
+    """
+    if len(figures) < 2:
+        return None
+    lowest, *_, highest = sorted(figures, key=lambda row: row["net"])
+    widening = NormalDist().inv_cdf(1 - 0.025 / comb(len(figures), 2)) / _Z
+    reach = highest["net"] - highest["low"] + lowest["high"] - lowest["net"]
+    return (highest, lowest) if highest["net"] - lowest["net"] > widening * reach else None
 
 
 def choose_period(volume: pl.DataFrame) -> Period:

@@ -3,19 +3,20 @@
 from functools import lru_cache
 
 import polars as pl
+from scipy.stats import hypergeom
 
 from renome.text.packs import pack_for
 from renome.text.words import WORD, read_word
 
 _SHOWN = 10
 _FEWEST_STORIES = 3
-_LEAST_Z = 1.64
+_FALSE_DISCOVERIES = 0.1
 
 
 def typical_words(mentions: pl.DataFrame) -> pl.DataFrame:
     """Rows of `person`, `label`, `word` and `mentions`, the row numbers of those of that label that have it.
 
-    Words are ranked by the z-score of their log odds ratio, with a story's copies counted once.
+    Words pass Fisher's exact test under Benjamini and Hochberg's correction. A story counts once.
     """
     words = [
         _content_words(*row) for row in mentions.select("sentence", "offset", "surface", "lang").iter_rows()
@@ -24,25 +25,26 @@ def typical_words(mentions: pl.DataFrame) -> pl.DataFrame:
         "person", "label", "story", word=pl.Series(words, dtype=pl.List(pl.String))
     ).with_row_index()
     totals = rows.group_by("person", "label").agg(size=pl.col("story").n_unique())
-    totals = totals.with_columns(other_size=pl.col("size").sum().over("person") - pl.col("size"))
+    totals = totals.with_columns(all=pl.col("size").sum().over("person"))
     counts = rows.explode("word").drop_nulls("word").group_by("person", "label", "word")
     table = counts.agg(here=pl.col("story").n_unique(), mentions=pl.col("index")).join(
         totals, on=["person", "label"]
     )
-    here, elsewhere = pl.col("here"), pl.col("here").sum().over("person", "word") - pl.col("here")
-    cells = [n + 0.5 for n in (here, pl.col("size") - here, elsewhere, pl.col("other_size") - elsewhere)]
-    z = (cells[0] / cells[1] / cells[2] * cells[3]).log() / pl.sum_horizontal(
-        1 / cell for cell in cells
-    ).sqrt()
-    table = table.with_columns(z=z).filter(
-        pl.col("label") != "neutral", here >= _FEWEST_STORIES, pl.col("z") >= _LEAST_Z
+    table = table.with_columns(anywhere=pl.col("here").sum().over("person", "word"))
+    table = table.filter(pl.col("label") != "neutral", pl.col("anywhere") >= _FEWEST_STORIES)
+    chance = (
+        hypergeom.sf(table["here"] - 1, table["all"], table["anywhere"], table["size"])
+        if table.height
+        else []
     )
-    best = (
-        table.sort("z", "word", descending=[True, False])
-        .group_by("person", "label", maintain_order=True)
-        .head(_SHOWN)
+    ranked = table.with_columns(p=pl.Series(chance, dtype=pl.Float64)).sort("p", "word")
+    place = pl.int_range(1, pl.len() + 1)
+    passing = (
+        place.filter(pl.col("p") <= _FALSE_DISCOVERIES * place / pl.len()).max().clip(upper_bound=_SHOWN)
     )
-    return best.select("person", "label", "word", "mentions")
+    return ranked.filter((place <= passing).over("person", "label")).select(
+        "person", "label", "word", "mentions"
+    )
 
 
 def _content_words(sentence: str, offset: int, surface: str, lang: str) -> list[str]:

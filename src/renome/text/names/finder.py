@@ -105,6 +105,14 @@ class PeopleFinder:
             for hit in hits
             if hit.own_cases and (hit.verdict == "full" or not hit.candidate.name.whole_only)
         ]
+        # A word inside a person's full name is no second mention of them.
+        inside = {
+            (h.candidate.person, h.field, i): h
+            for h in reversed(hits)
+            if h.verdict == "full"
+            for i in range(h.first, h.last + 1)
+        }
+        hits = [hit for hit in hits if inside.get((hit.candidate.person, hit.field, hit.index), hit) is hit]
         for hit in hits:
             if hit.verdict is None:
                 hit.verdict = self._judge_bare(hit, evidence[_family(hit)], hit.candidate.person in named)
@@ -113,7 +121,7 @@ class PeopleFinder:
     def _hits(self, field_name: str, text: str) -> list[_Hit]:
         if not self._index.occurs_in(text):
             return []
-        words = Words(text, latin=self.pack.latin)
+        words = self.pack.words(text)
         hits: list[_Hit] = []
         latest: dict[Name, _Hit] = {}
         for i, word in enumerate(words.items):
@@ -130,7 +138,7 @@ class PeopleFinder:
         return hits
 
     def _is_lower_case_name(self, words: Words, index: int, name: Name) -> bool:
-        before = words.before(index)
+        before = words[index - 1] if words.hyphenated(index) else words.before(index)
         if before is None or before.key not in name.given_forms:
             return False
         ordinary = self.pack.is_common(before) and self.pack.is_common(words[index])
@@ -171,7 +179,12 @@ class PeopleFinder:
             evidence.used_as_first_name = True
             hit.last += 1
             return "first name"
-        if pack.names_no_one(words, hit.index, hit.own_cases):
+        word = words[hit.index]
+        # "Kosova" could be made from Kos, but it is the place.
+        by_accident = pack.is_thing(word) and word.key.startswith(
+            (name.surnames[-1].key + "ov", name.surnames[-1].key + "ev")
+        )
+        if by_accident or pack.names_no_one(words, hit.index, hit.own_cases):
             return "place or thing"
         while words.follows(hit.first) and words[hit.first - 1].key in PARTICLES - pack.stop_words:
             hit.first -= 1
@@ -193,7 +206,7 @@ class PeopleFinder:
             return "ambiguous" if named else "namesake"
         if named:
             return "resolved"
-        if genders & evidence.doubtful_rivals:
+        if name.needs_full or genders & evidence.doubtful_rivals:
             return "ambiguous"
         if not (titled or name.alias):
             ordinary = not words.capital_tells(hit.index) and pack.is_common(word)
@@ -233,7 +246,7 @@ class PeopleFinder:
                 for gender in GENDERS
                 for form in decline(word.spelled, gender)
             }
-            for word in Words(phrase, latin=self.pack.latin).items
+            for word in self.pack.words(phrase).items
         ]
 
     def _is_excluded(self, hit: _Hit, person: int) -> bool:

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from renome.text.names.person import Name
+from renome.text.names.person import NUMERAL, Name
 from renome.text.names.readings import Cases
 from renome.text.normalising import fold
-from renome.text.packs import GENDERS, Gender, Pack
+from renome.text.packs import GENDERS, Gender, Pack, uninflected
 from renome.text.words import WORD, Word, read_word
 
 _REMEMBERED_WORDS = 500_000
@@ -38,8 +38,9 @@ class FormIndex:
         for person, variants in enumerate(names):
             for name in variants:
                 for surname in name.surnames:
+                    decline = uninflected if NUMERAL.fullmatch(surname.key) else pack.surname_forms
                     for gender in GENDERS:
-                        for form, cases in pack.surname_forms(surname.spelled, gender).items():
+                        for form, cases in decline(surname.spelled, gender).items():
                             self._forms.setdefault(fold(form), []).append(
                                 _Form(person, name, gender, form, cases)
                             )

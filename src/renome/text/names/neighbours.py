@@ -1,11 +1,14 @@
 """What the words next to a surname say about whose it is."""
 
+import re
+
 from renome.text.names.person import PARTICLES, Name
 from renome.text.names.readings import Cases, agreeing, cases_by_gender, given_readings, surname_readings
-from renome.text.packs import GENDERS, Gender, Pack, uninflected
+from renome.text.packs import Gender, Pack, uninflected
 from renome.text.words import Words
 
 _MOST_NAME_WORDS = 4
+_QUESTION = re.compile(r"[^.!:\n]{0,200}\?")
 
 
 def own_name_start(words: Words, index: int, name: Name, cases: Cases) -> int | None:
@@ -22,9 +25,10 @@ def own_name_start(words: Words, index: int, name: Name, cases: Cases) -> int | 
         elif _is_initial(words, i):
             if not past_stranger and any(given.key.startswith(word.key) for given in name.given):
                 start = i
-        elif word.key not in PARTICLES:
+        elif word.key not in PARTICLES or start is not None:
             # A middle name that the user left out may stand between.
-            if start is not None or not word.capital or name.pack.is_common(word):
+            own_surname = any(word.key.startswith(surname.key[:4]) for surname in name.surnames[-1:])
+            if start is not None or own_surname or not word.capital or name.pack.is_common(word):
                 break
             past_stranger = True
     return start
@@ -53,6 +57,12 @@ def other_given_name(words: Words, index: int, pack: Pack, cases: Cases) -> set[
     word = words.before(index)
     declinable: set[Gender] = {gender for gender in cases if cases[gender] != {"poss"}}
     if word is None or not word.capital or pack.is_title(word):
+        return set()
+    if (
+        word.key in pack.question_words
+        and words.opens(index - 1)
+        and _QUESTION.match(words.text, words.spans[index][1])
+    ):
         return set()
     if word.initial:
         return declinable if _is_initial(words, index - 1) else set()
@@ -124,11 +134,7 @@ def title_genders(words: Words, index: int, pack: Pack, cases: Cases) -> set[Gen
     """The genders that a title before the surname allows; empty where there is none."""
     if index == 0 or not (words.follows(index) or words.gap(index) == ". "):
         return set()
-    titles = cases_by_gender(pack.title_forms.get(words[index - 1].key, []))
-    any_case = frozenset().union(*cases.values())
-    genders = {gender for gender in titles if titles[gender] & any_case}
-    # Women are often given masculine titles; men are never given feminine ones.
-    return set(GENDERS) if "male" in genders else genders
+    return agreeing(cases_by_gender(pack.title_forms.get(words[index - 1].key, [])), cases)
 
 
 def names_a_place(words: Words, first: int, last: int, pack: Pack, cases: frozenset[str]) -> bool:
@@ -137,6 +143,11 @@ def names_a_place(words: Words, first: int, last: int, pack: Pack, cases: frozen
     bound = "poss" in cases or (after and after.capital and not words.in_title_case(last))
     if bound and after and after.spelled in pack.places_after:
         return True
+    if (
+        first > 1
+        and words[first - 1].spelled in pack.leading_abbreviations - pack.places_before - pack.others_before
+    ):
+        first -= 1  # "ulica dr Zorana Đinđića"
     if first == 0 or not (words.follows(first) or words.gap(first).strip() in (".", "„", '"', "“")):
         return False
     before = words[first - 1]

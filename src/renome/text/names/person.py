@@ -1,5 +1,6 @@
 """A person to look for, and the parts of their name."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,12 +9,15 @@ from rapidfuzz.distance import Levenshtein
 from renome.errors import RenomeError
 from renome.text.normalising import fold
 from renome.text.packs import GENDERS, Forms, Gender, Pack, word_set
-from renome.text.words import Word, Words, read_word
+from renome.text.words import Word, read_word
 
 PARTICLES = word_set("al bin da de del della den der di do du el fon ibn la le ten ul van von zu")
 MAX_NAME_LENGTH = 200
 _DEGREES = word_set("bc doc dr ing judr mgr mr mrs ms mudr phdr prof rndr sir")
 _SHORTEST_MISSPELT = 5
+_TWO_NAMES = re.compile(r"^\w+ \w+[,;] \w{2,} \w")
+_FAMILY_NAME_FIRST = word_set("xi si kim li wang hu mao deng teng tsai cchaj")
+NUMERAL = re.compile("x{0,2}(ix|iv|v?i{1,3})")
 
 
 @dataclass(frozen=True)
@@ -30,6 +34,8 @@ class Person:
         for name in (self.name, *self.aliases, *self.exclude):
             if not any(letter.isalpha() for letter in name) or len(name) > MAX_NAME_LENGTH:
                 raise RenomeError(f"'{name[:40]}' is not a name; write it like \"Petr Pavel\".")
+        if _TWO_NAMES.search(self.name):
+            raise RenomeError(f"'{self.name}' looks like two people; give each their own --person or row.")
         if self.gender not in (None, *GENDERS):
             raise RenomeError(f"The gender of {self.name} is '{self.gender}'; use male or female, or none.")
 
@@ -45,6 +51,7 @@ class Name:
     junior: bool = False
     alias: bool = False
     whole_only: bool = False  # a phrase such as "Iron Lady", whose last word alone means nothing
+    needs_full: bool = False  # the surname counts only in an article that has the full name
 
     @cached_property
     def accented(self) -> bool:
@@ -54,9 +61,9 @@ class Name:
     def given_forms(self) -> Forms:
         """The forms of the given names, by key."""
         forms: Forms = {}
-        for word in self.given:
+        for spelled in {variant for word in self.given for variant in self.pack.given_variants(word)}:
             for gender in self.genders:
-                for form, cases in self.pack.given_forms(word.spelled, gender).items():
+                for form, cases in self.pack.given_forms(spelled, gender).items():
                     forms[fold(form)] = forms.get(fold(form), frozenset()) | cases
         return forms
 
@@ -78,7 +85,22 @@ def parse_names(person: Person, pack: Pack) -> list[Name]:
     """The person's name, its variant without a feminine suffix, and each alias."""
     given, surnames, junior = _split(person.name, pack)
     genders = (person.gender,) if person.gender else _guess_genders(given, surnames, pack)
-    names = [Name(pack, given, surnames, genders, junior)]
+    names = [
+        Name(
+            pack,
+            given,
+            surnames,
+            genders,
+            junior,
+            whole_only=bool(given and NUMERAL.fullmatch(surnames[-1].key)),
+        )
+    ]
+    # Xi Jinping is Xi for short, and Kim Jong Un is Kim; Kim Clijsters is not.
+    if given and given[0].key in _FAMILY_NAME_FIRST and (given[0].key != "kim" or len(given + surnames) > 2):
+        names = [
+            Name(pack, given + surnames[:-1], surnames[-1:], genders, whole_only=True),
+            Name(pack, given[:1], given[:1], genders, needs_full=True),
+        ]
     if given and genders == ("female",) and (unmarked := pack.unmarked_surname(surnames[-1].spelled)):
         names.append(Name(pack, given, (read_word(unmarked, pack.latin),), genders, whole_only=True))
     for alias in person.aliases:
@@ -91,7 +113,7 @@ def parse_names(person: Person, pack: Pack) -> list[Name]:
 def _split(written: str, pack: Pack) -> tuple[tuple[Word, ...], tuple[Word, ...], bool]:
     """Given names, surnames, and whether the name ends in "junior"."""
     before, _, after = written.partition(",")
-    words, tail = Words(before, latin=pack.latin), Words(after, latin=pack.latin).items
+    words, tail = pack.words(before), pack.words(after).items
     parts = [(word, words.hyphenated(i)) for i, word in enumerate(words.items)]
     while len(parts) > 1 and parts[0][0].key in _DEGREES:
         del parts[0]

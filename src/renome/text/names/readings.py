@@ -29,7 +29,8 @@ def possible_readings(word: Word, pack: Pack, *, given: bool = False) -> tuple[R
         ):
             continue
         for gender in ("female",) if feminine else GENDERS:
-            cases = [cases for form, cases in decline(nominative, gender).items() if fold(form) == word.key]
+            forms = decline(nominative, gender)
+            cases = [forms[form] for form in forms if len(form) == len(spelled) and fold(form) == word.key]
             if cases:
                 readings.append(Reading(nominative, gender, frozenset().union(*cases)))
     return tuple(readings)
@@ -42,7 +43,7 @@ def surname_readings(word: Word, pack: Pack) -> tuple[Reading, ...]:
 
 
 def given_readings(word: Word, pack: Pack) -> tuple[Reading, ...]:
-    return tuple(pack.given_names.get(word.key, ())) or possible_readings(word, pack, given=True)
+    return tuple(pack.listed_readings(word)) or possible_readings(word, pack, given=True)
 
 
 def cases_by_gender(readings: tuple[Reading, ...] | list[Reading]) -> Cases:

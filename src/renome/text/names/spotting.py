@@ -30,7 +30,7 @@ class Suggestion(NamedTuple):
 
 def spot_names(text: str, pack: Pack) -> Iterator[Spotted]:
     """Each given name that is followed by what can be its surname."""
-    words = Words(text, latin=pack.latin)
+    words = pack.words(text)
     i = 0
     while i < len(words) - 1:
         last = _name_end(words, i, pack) if words[i].capital and pack.is_given(words[i]) else i
@@ -76,6 +76,12 @@ class NameCounter:
     def add(self, text: str) -> None:
         for name in spot_names(text, self._pack):
             key = name.words[0].key, name.words[-1].key
+            # The counted given names hold some places too, so their surname must be plain to see.
+            plain = key[1] in self._pack.proper_names["surname"] or self._pack.surname_ending.search(key[1])
+            if key[0] not in self._pack.given_names and (
+                not plain or self._pack.oblique_ending.search(key[0])
+            ):
+                continue
             self._counts[key] += 1
             self._surfaces[key][name.surface] += not name.words[0].upper
             self._examples.setdefault(key, name)
@@ -91,7 +97,7 @@ class NameCounter:
                 if of in self._counts
             }
             if seen:
-                nominative = max(seen, key=lambda of: (self._counts[of], of != key, of))
+                nominative = max(seen, key=lambda of: (of != key, self._counts[of], of))
                 totals[nominative] += count
                 genders[nominative] = genders.get(nominative, seen[nominative]) & seen[nominative]
         return [

@@ -14,7 +14,7 @@ from renome.tracking.report import periods
 from renome.tracking.report.evidence import MOST_SENTENCES, Evidence
 from renome.tracking.result import Tracking
 from renome.tracking.shifts import FALSE_ALARM_RATE, Shift
-from renome.tracking.tallies import FEWEST_STORIES, Period, period_start
+from renome.tracking.tallies import FEWEST_STORIES, Period, clearest_gap, period_start
 from renome.tracking.typical_words import typical_words
 
 _OUTLETS_SHOWN = 12
@@ -59,6 +59,7 @@ def render(tracking: Tracking, table_format: str = "csv") -> str:
         people=_people(tracking, evidence),
         groups=_groups(tracking, evidence),
         real_shifts=real,
+        gap=clearest_gap(tracking.summary.filter(pl.col("outlet").is_null(), ~pl.col("thin")).to_dicts()),
         shifts=[(shift, _headlines(shift, evidence, period)) for shift in shifts],
         first_day=dated["date"].min(),
         last_day=dated["date"].max(),

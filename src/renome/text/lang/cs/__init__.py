@@ -54,11 +54,12 @@ PACK = Pack(
     },
     places_before=word_set(
         """ulice ulici ul náměstí nábřeží třída třídě letiště letišti letištěm knihovna knihovny knihovně
-        knihovnu stadion stadionu nadace nadaci institut institutu gymnázium gymnázia"""
+        knihovnu stadion stadionu nadace nadaci institut institutu gymnázium gymnázia cena cenu ceny"""
     ),
     places_after=word_set(
         """ulice ulici ulicí náměstí nábřeží třída třídě třídy univerzita univerzity univerzitě univerzitu
-        univerzitou nemocnice nemocnici nádraží most mostu mostě sady sadech gymnázium gymnázia tower"""
+        univerzitou nemocnice nemocnici nádraží most mostu mostě sady sadech gymnázium gymnázia tower
+        brod brodě brodu brodem"""
     ),
     others_before=word_set(
         """sv svatý svatého svatému svatém svatým svatá svaté svatou apoštol apoštola bratři manželé

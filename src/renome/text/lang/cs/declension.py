@@ -54,6 +54,7 @@ def _masculine(name: str, *, given: bool) -> Forms:
         stems = [name, name[:-1]]
     elif re.search("[aeo]y$", name) or not name.endswith(("ý", "í", "i", "y", "é", "ě", "ů", "yj")):
         stems = [name, *_without_mobile_e(name, given=given)]
+        stems += re.findall("^(.{4,})[ou]s$", name)  # Kyriakos, Kyriaka
     for stem in stems:
         if not name.endswith("a"):
             soft, wavering = stem.endswith(_SOFT_ENDS), stem.endswith(_WAVERING_ENDS)

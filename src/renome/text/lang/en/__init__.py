@@ -5,6 +5,10 @@ from pathlib import Path
 from renome.text.packs import Pack, word_set
 from renome.text.words import Words
 
+_TITLES = word_set(
+    """president senator sen rep representative governor gov mayor minister secretary chancellor chairman
+    judge justice general gen dr professor prof coach speaker"""
+)
 _MONTHS = word_set("march april may june august")
 _BEFORE_MONTH = word_set("in since until till last next this early late mid during through")
 _MODALS = word_set("may will")
@@ -34,6 +38,7 @@ PACK = Pack(
     code="en",
     folder=Path(__file__).parent,
     dictionary="en",
+    title_case=True,
     ordinal_stop=False,
     abbreviations=word_set("apr aug ave calif co corp dec etc feb fla inc jan jr ltd no nov oct sep sept sr"),
     leading_abbreviations=word_set("adm capt col dr gen gov lt maj mr mrs ms mt prof rep rev sen sgt st vs"),
@@ -44,12 +49,10 @@ PACK = Pack(
         while who why with would you"""
     ),
     titles={
-        "male": word_set(
-            """mr sir lord president senator sen rep representative congressman governor gov mayor minister
-            secretary chancellor chairman judge justice general gen dr professor prof coach speaker"""
-        ),
-        "female": word_set("mrs ms miss madam dame lady baroness congresswoman chairwoman"),
+        "male": _TITLES | word_set("mr sir lord congressman"),
+        "female": _TITLES | word_set("mrs ms miss madam dame lady baroness congresswoman chairwoman"),
     },
+    question_words=_MODALS,
     places_before=word_set("fort mount lake port uss hurricane"),
     places_after=word_set(
         """street avenue road square park tower towers hotel plaza center centre county city airport bridge

@@ -39,7 +39,7 @@ PACK = Pack(
     surname_forms=surname_forms,
     nominative_endings=("", "a", "o", "e", "i", "ac", "ak", "ar", "ec", "ek"),
     oblique_ending=re.compile(
-        "(ic[aeu]|ic(em|ev.*)|ij[eu]m?|[^aeiou]om|[oe]v(og|oj|om|im|ih|[uoe])|sk(og|im))$"
+        "(ic[aeu]|ic(em|ev.*)|ij[eu]m?|[^aeiou]om|[oe]v(og|oj|om|im|ih|[uoe])|sk(og|oj|im))$"
     ),
     surname_ending=re.compile(
         "(ic(|u|em|ev.*)|[^aeiou]?[ov]vic.*|[oe]v(|og|oj|om|im|ih)|[sc]k(i|og|om|im))$"
@@ -51,15 +51,18 @@ PACK = Pack(
             gradonačelnik direktor šef kandidat general kancelar ambasador advokat profesor doktor trener
             selektor glumac pevač teniser"""
         ),
+        # Women are given masculine titles too.
         "female": word_set(
             """gospođa gospođica predsednica predsjednica potpredsednica premijerka ministarka ministrica
             poslanica zastupnica liderka gradonačelnica direktorka šefica kandidatkinja kancelarka
-            ambasadorka advokatica profesorka doktorka glumica pevačica teniserka starleta"""
+            ambasadorka advokatica profesorka doktorka glumica pevačica teniserka starleta
+            ministar premijer potpredsednik poslanik direktor šef lider kandidat ambasador profesor advokat"""
         ),
     },
     places_before=word_set(
         """ulica ulici ulice ulicu ul bulevar bulevaru bulevara trg trgu aerodrom aerodromu aerodroma kej
-        keju stadion stadionu stadiona fondacija fondacije institut instituta institutu škola školi"""
+        keju stadion stadionu stadiona fondacija fondacije institut instituta institutu škola školi
+        nagrada nagradu nagrade"""
     ),
     places_after=word_set("ulica ulici ulice ulicu ulicom bulevar bulevaru trg trgu most mostu venac vencu"),
     others_before=word_set(
