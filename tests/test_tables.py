@@ -35,6 +35,7 @@ def saved(tmp_path, content, name="table.csv", encoding="utf-8"):
         'id,text,label\n007,"Žluťoučký, kůň",+1\n8,druhý,-1\n',
         "\ufeffID;Text;Štítek\r\n007;Žluťoučký, kůň;\ufeff+1\r\n;;\r\n\r\n8;druhý;-1",
         "Export, leden\n\nid\tТекст\tознака\t\n007\tŽluťoučký, kůň\t+1\t\n8\tdruhý\t-1\n",
+        'id, text, label\n007, "Žluťoučký, kůň", +1\n8, druhý, -1\n',
         "sep=|\rid | text | label\r007|Žluťoučký, kůň|+1\rid | text | label\r8|druhý|-1\r",
     ],
 )

@@ -19,8 +19,8 @@ def test_no_dev_article_or_near_copy_is_learnt_from(data):
 
     measured = [e for lang in ("cs", "sr") for e in labelled.seed(lang, "dev")]
     drawn = [pointer for split in ("dev", "tune") for pointer, _ in labelled.pointers(split)]
-    learnt = [pointer for pointer, _ in labelled.pointers("train")] + unlabelled_pool()
-    assert len(labelled.pointers("train")) >= 15_000
+    learnt = [pointer for pointer, _ in labelled.pointers(*labelled.TRAINING)] + unlabelled_pool()
+    assert len(labelled.pointers(*labelled.TRAINING)) >= 15_000
     assert not {p[:2] for p in learnt} & {p[:2] for p in drawn}
     assert not {p.source.address for p in learnt} & {e.article for e in measured}
     sentences = Overlap([e.target.text for e in measured] + [p.target.text for p in drawn])
@@ -29,7 +29,7 @@ def test_no_dev_article_or_near_copy_is_learnt_from(data):
 
 
 def test_pointers_mark_names(data):
-    for pointer, _ in labelled.pointers("train"):
+    for pointer, _ in labelled.pointers(*labelled.TRAINING):
         text, start, end = pointer.target
         assert text[start].isupper()
         assert not text[end : end + 1].isalpha()

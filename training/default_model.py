@@ -85,7 +85,10 @@ def main() -> None:
     WORK.mkdir(exist_ok=True)
     trainer = AdapterTrainer(Pretrained(ENCODER).folder, len(LABELS))
     run_stage(trainer, "stage1", first_stage, Schedule(epochs=1))
-    run_stage(trainer, "stage2", labelled.everything, Schedule(epochs=3))
+    run_stage(trainer, "stage2", lambda: labelled.everything(("train",)), Schedule(epochs=3))
+    # By now the model knows its rows by heart; noise makes them worth another pass, with the new ones twice.
+    noisy = Schedule(epochs=1, learning_rate=3e-4, seed=1, token_dropout=0.08, label_smoothing=0.05)
+    run_stage(trainer, "stage3", lambda: labelled.everything(("train", "more", "more")), noisy)
     ship(as_model(trainer))
 
 

@@ -17,7 +17,7 @@ _PULLS = (0.1, 0.3, 1.0)
 
 
 def unlabelled_pool() -> list[Pointer]:
-    barred, done = labelled.held_out(), {pointer for pointer, _ in labelled.pointers("train")}
+    barred, done = labelled.held_out(), {pointer for pointer, _ in labelled.pointers(*labelled.TRAINING)}
     return [pointer for lang in ("cs", "sr") for pointer in outside(barred, lang) if pointer not in done]
 
 

@@ -11,6 +11,7 @@ from training.corpora import DATA, read_lines
 from training.held_out import Overlap, quarantine
 
 LABELS = Path(__file__).parent / "labels"
+TRAINING = ("train", "more")
 MARKS = {"-": "negative", "0": "neutral", "+": "positive"}
 _MARKED = re.compile(r"\[([-0+])([^]]+)\]")
 _NEWSMTSC = {2.0: "negative", 4.0: "neutral", 6.0: "positive"}
@@ -55,21 +56,17 @@ def rusentne() -> list[Example]:
     return examples
 
 
-def pointers(split: str) -> list[tuple[Pointer, str]]:
-    """This project's model-labelled mentions: `train`, `tune` (for choosing settings) or `dev`."""
-    path = LABELS / f"{split}.tsv"
-    rows = (
-        [line.split("\t") for line in path.read_text(encoding="utf-8").splitlines()[1:]]
-        if path.exists()
-        else []
-    )
+def pointers(*splits: str) -> list[tuple[Pointer, str]]:
+    """This project's model-labelled mentions: the TRAINING rounds, `tune` (for choosing settings) or `dev`."""
+    lines = [(LABELS / f"{split}.tsv").read_text(encoding="utf-8").splitlines()[1:] for split in splits]
+    rows = [line.split("\t") for of_split in lines for line in of_split]
     return [(Pointer(corpus, *map(int, offsets)), label) for corpus, *offsets, label in rows]
 
 
-def own(lang: str, split: str) -> list[Example]:
+def own(lang: str, *splits: str) -> list[Example]:
     return [
         Example(pointer.target, label, f"{pointer.corpus}/{pointer.article}")
-        for pointer, label in pointers(split)
+        for pointer, label in pointers(*splits)
         if pointer.source.lang == lang
     ]
 
@@ -86,16 +83,16 @@ def minimal_pairs() -> list[Example]:
     return examples
 
 
-def training_mentions() -> list[Example]:
+def training_mentions(rounds: tuple[str, ...] = TRAINING) -> list[Example]:
     """The Czech and Serbian training set."""
     barred = held_out()
-    examples = [e for lang in ("cs", "sr") for e in seed(lang, "train") + own(lang, "train")]
+    examples = [e for lang in ("cs", "sr") for e in seed(lang, "train") + own(lang, *rounds)]
     return [example for example in examples if example.target.text not in barred]
 
 
-def everything() -> list[Example]:
+def everything(rounds: tuple[str, ...] = TRAINING) -> list[Example]:
     """All that the shipped models learn from in their own languages."""
-    return training_mentions() + minimal_pairs() + newsmtsc("train")
+    return training_mentions(rounds) + minimal_pairs() + newsmtsc("train")
 
 
 def held_out() -> Overlap:

@@ -18,11 +18,12 @@ from collections.abc import Callable
 import numpy as np
 from sklearn.metrics import cohen_kappa_score
 
+from renome.portrayal import load_model
 from renome.portrayal.hiding import Target
 from training.candidates import Pointer, articles, candidates
 from training.corpora import WORK
 from training.held_out import Overlap, quarantine
-from training.labelled import LABELS, MARKS, held_out, pointers, seed
+from training.labelled import LABELS, MARKS, TRAINING, held_out, pointers, seed
 
 SHEETS = WORK / "sheets"
 SHEET_SIZE = 450
@@ -84,8 +85,8 @@ def unlabelled(lang: str) -> list[Pointer]:
     """Mentions that may be trained on, and stand on no sheet and in no labelled set."""
     sheets = [json.loads(path.read_text()) for path in SHEETS.glob("*.json")]
     asked = [(s["split"], Pointer(*key)) for s in sheets for key in s["items"] if isinstance(key, list)]
-    waiting = Overlap(p.source.text for split, p in asked if split != "train")
-    done = {p for _, p in asked} | {p for p, _ in pointers("train")}
+    waiting = Overlap(p.source.text for split, p in asked if split not in TRAINING)
+    done = {p for _, p in asked} | {p for p, _ in pointers(*TRAINING)}
     given = {e.target.text for e in seed(lang, "train")}
     pool = outside(held_out(), lang)
     barred = {key for key in {p[:2] for p in pool} if articles()[key].text in waiting}
@@ -94,17 +95,15 @@ def unlabelled(lang: str) -> list[Pointer]:
 
 def draw_hard(lang: str, count: int, probabilities_of: Callable[[list[Target]], np.ndarray]) -> None:
     pool = unlabelled(lang)
-    pool = draw(pool, [1] * len(pool), count * 7 // 3, per_article=20)
     probabilities = probabilities_of([p.target for p in pool])
     names = Counter(p[:4] for p in candidates())
     unsure, polar = 1 - probabilities.max(axis=1), 1 - probabilities[:, 1]
     weights = (0.02 + unsure + 0.5 * polar) ** 2 * [1.3 if names[p[:4]] > 1 else 1 for p in pool]
-    weights /= [_CORPUS_WEIGHTS.get(p.corpus, 1) for p in pool]  # applied once already
-    write_sheets(f"hard{count}", "train", lang, draw(pool, list(weights), count, per_article=20))
+    write_sheets(f"hard{count}", "more", lang, draw(pool, list(weights), count, per_article=20))
 
 
 def collect() -> None:
-    labels = {split: dict(pointers(split)) for split in ("train", "tune", "dev")}
+    labels = {split: dict(pointers(split)) for split in (*TRAINING, "tune", "dev")}
     checks = []
     for path in sorted(SHEETS.glob("*.answers")):
         sheet = json.loads(path.with_suffix(".json").read_text())
@@ -120,7 +119,7 @@ def collect() -> None:
                     labels[sheet["split"]][Pointer(*key)] = label
     # A training sentence may quote a held-out headline whole; such a headline measures nothing.
     learnt = Overlap(
-        [p.target.text for p in labels["train"]]
+        [p.target.text for split in TRAINING for p in labels[split]]
         + [e.target.text for lang in ("cs", "sr") for e in seed(lang, "train")]
     )
     for split in _HELD_OUT_SIZES:
@@ -144,8 +143,6 @@ def main(command: str, count: str = "0", model: str = "default") -> None:
                 f"random{count}", "train", lang, draw(pool, [1] * len(pool), int(count), per_article=10)
             )
         else:
-            from renome.portrayal import load_model
-
             draw_hard(lang, int(count), load_model(model).predict_proba)
 
 

@@ -33,6 +33,8 @@ class Schedule:
     learning_rate: float = 4e-4
     batch_size: int = 32
     seed: int = 0
+    token_dropout: float = 0.0  # the share of tokens that are replaced by the unknown one
+    label_smoothing: float = 0.0
 
 
 class AdapterTrainer:
@@ -119,9 +121,10 @@ class AdapterTrainer:
         rate = transformers.get_linear_schedule_with_warmup(optimiser, len(batches) // 20, len(batches))
         for step, batch in enumerate(with_progress(batches, "Training"), start=1):
             self._encoder.train()
-            logits = self._logits([rows[i] for i in batch])
+            logits = self._logits([self._blurred(rows[i], schedule.token_dropout, random) for i in batch])
+            wanted = torch.from_numpy(targets[batch]).to(self._device)
             torch.nn.functional.cross_entropy(
-                logits, torch.from_numpy(targets[batch]).to(self._device)
+                logits, wanted, label_smoothing=schedule.label_smoothing
             ).backward()
             torch.nn.utils.clip_grad_norm_(fast + slow, 1.0)
             optimiser.step()
@@ -137,6 +140,11 @@ class AdapterTrainer:
             for batch in np.array_split(order, math.ceil(len(rows) / 48)):
                 result[batch] = self._logits([rows[i] for i in batch]).cpu().numpy()
         return result
+
+    def _blurred(self, row: Sequence[int], share: float, random: np.random.Generator) -> list[int]:
+        kept = (self.tokeniser.first, self.tokeniser.last, self.tokeniser.mask)
+        dropped = (random.random(len(row)) < share) & ~np.isin(row, kept)
+        return [int(token) for token in np.where(dropped, self.tokeniser.unknown, row)]
 
     def _logits(self, rows: Sequence[Sequence[int]]) -> Any:
         pad = self.tokeniser.pad

@@ -22,8 +22,8 @@ class GapTokeniser:
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
-        self.first, self.last, self.mask, self.pad = (
-            self._tokenizer.token_to_id(token) or 0 for token in ("<s>", "</s>", "<mask>", "<pad>")
+        self.first, self.last, self.mask, self.pad, self.unknown = (
+            self._tokenizer.token_to_id(token) or 0 for token in ("<s>", "</s>", "<mask>", "<pad>", "<unk>")
         )
 
     def encode(self, texts: Sequence[Sequence[str]]) -> list[list[int]]:

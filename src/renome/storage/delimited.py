@@ -16,10 +16,12 @@ def split_heading(line: str, separator: str) -> list[str]:
 
 
 def records(
-    lines: Iterable[str], separator: str, width: int, first_line: int
+    lines: Iterable[str], separator: str, headings: list[str], first_line: int
 ) -> Iterator[tuple[int, list[str]]]:
     """Each record with the number of its first line. Where the quoting does not add up, quotes are text."""
     source, put_back, number = iter(lines), deque[str](), first_line
+
+    width, spaced = len(headings), len(headings) > 1 and all(cell.startswith(" ") for cell in headings[1:])
 
     def next_line() -> str:
         return put_back.popleft() if put_back else next(source, "")
@@ -32,9 +34,11 @@ def records(
 
     while line := next_line():
         cells, taken = line.rstrip("\r\n").split(separator), [line]
-        if '"' in line:
+        if '"' in line or spaced:
             try:
-                quoted = next(csv.reader(feed(taken), delimiter=separator, strict=True))
+                quoted = next(
+                    csv.reader(feed(taken), delimiter=separator, strict=True, skipinitialspace=spaced)
+                )
             except csv.Error:
                 quoted = None
             if quoted is not None and not _swallows_rows(taken, separator, width):

@@ -6,7 +6,7 @@ import math
 import zipfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
-from itertools import chain, islice
+from itertools import chain, islice, zip_longest
 from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -158,7 +158,7 @@ class _Reader:
         grid = [delimited.split_heading(top[i], mark) for i, mark in splits]
         best = self.header_among(grid)
         (at, separator), headings = splits[best], grid[best]
-        records = delimited.records(chain(top[at + 1 :], lines), separator, len(headings), at + 2)
+        records = delimited.records(chain(top[at + 1 :], lines), separator, headings, at + 2)
         return self.grid(
             headings, ((number, [unescape(cell) for cell in cells]) for number, cells in records)
         )
@@ -204,7 +204,7 @@ class _Reader:
         ]
         for number, row in rows:
             cells = list(map(_plain, row))
-            if all(map(_is_blank, cells)) or cells == headings:
+            if all(map(_is_blank, cells)) or _same_words(cells, headings):
                 continue
             fault = None if all(map(_is_blank, cells[len(keys) :])) else "more cells than the header has"
             cells += [None] * (len(keys) - len(cells))
@@ -255,6 +255,13 @@ def _plain(cell: Any) -> Any:
     """NumPy's values as Python's, and NaN, a data frame's empty cell, as None."""
     cell = cell.tolist() if hasattr(cell, "tolist") else cell
     return None if isinstance(cell, float) and math.isnan(cell) else cell
+
+
+def _same_words(cells: list[Any], headings: list[str]) -> bool:
+    """A header stands again where two files were joined."""
+    return all(
+        isinstance(c, str) and c.strip() == h.strip() for c, h in zip_longest(cells, headings, fillvalue="")
+    )
 
 
 def _is_blank(cell: Any) -> bool:

@@ -36,6 +36,8 @@ def settle_language(texts: Iterable[str], lang: str | None, known: Collection[st
     scores = _scores("\n".join(sample))
     expected = lang or max(known, key=lambda code: scores.get(code, -float("inf")))
     found = _unless_clearly_other(scores, expected)
+    if found not in known and sum(guess_language([text]) in known for text in sample) > len(sample) / 2:
+        found = expected  # a mix of known languages can look like a third one
     if foreign := [code for code in (expected, found) if code not in known]:
         names = ", ".join(LANGUAGE_NAMES.get(code, code) for code in known)
         raise RenomeError(
@@ -54,7 +56,8 @@ def _sample(texts: Iterable[str]) -> list[str]:
 
 
 def _scores(text: str) -> dict[str, float]:
-    return {SERVED_BY.get(code, code): score for code, score in reversed(py3langid.rank(text))}
+    ranked = reversed(py3langid.rank(text))
+    return {SERVED_BY.get(code, code): score for code, score in ranked if len(code) == 2}
 
 
 def _unless_clearly_other(scores: dict[str, float], expected: str) -> str:
