@@ -6,6 +6,8 @@ Each stage leaves its adapter in build/, and is skipped if that is there.
 import random
 import time
 from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 from safetensors.numpy import load_file, save_file
@@ -18,7 +20,8 @@ from renome.portrayal.hiding import hide_name
 from renome.text.normalising import fold
 from training import labelled
 from training.corpora import WORK
-from training.labelled import Example
+from training.frames import filled_frames
+from training.labelled import FIRST_PAIRS, Example
 from training.shipping import ship, tune_set
 
 ENCODER = "FacebookAI/xlm-roberta-base"
@@ -81,14 +84,30 @@ def as_model(trainer: AdapterTrainer) -> TransformerPortrayal:
     return model
 
 
+def last_stage() -> list[Example]:
+    """The newest labels twice, the older ones and the pairs once, and half of the English."""
+    fictional = labelled.minimal_pairs() + labelled.marked_lines(filled_frames())
+    return (
+        labelled.training_mentions((*labelled.TRAINING, "last")) + fictional + labelled.newsmtsc("train")[::2]
+    )
+
+
+def average(trainer: AdapterTrainer, paths: list[Path]) -> None:
+    points = [load_file(path) for path in paths]
+    trainer.restore({name: np.mean([point[name] for point in points], axis=0) for name in points[0]})
+
+
 def main() -> None:
     WORK.mkdir(exist_ok=True)
     trainer = AdapterTrainer(Pretrained(ENCODER).folder, len(LABELS))
     run_stage(trainer, "stage1", first_stage, Schedule(epochs=1))
-    run_stage(trainer, "stage2", lambda: labelled.everything(("train",)), Schedule(epochs=3))
+    run_stage(trainer, "stage2", lambda: labelled.everything(("train",), FIRST_PAIRS), Schedule(epochs=3))
     # By now the model knows its rows by heart; noise makes them worth another pass, with the new ones twice.
     noisy = Schedule(epochs=1, learning_rate=3e-4, seed=1, token_dropout=0.08, label_smoothing=0.05)
-    run_stage(trainer, "stage3", lambda: labelled.everything(("train", "more", "more")), noisy)
+    run_stage(trainer, "stage3", lambda: labelled.everything(("train", "more", "more"), FIRST_PAIRS), noisy)
+    # The mean of a stage's checkpoints is about as accurate as its end, and better calibrated.
+    average(trainer, [WORK / "stage2.safetensors", *WORK.glob("stage3*.safetensors")])
+    run_stage(trainer, "stage4", last_stage, replace(noisy, learning_rate=3.5e-4, seed=2, token_dropout=0.06))
     ship(as_model(trainer))
 
 

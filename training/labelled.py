@@ -2,6 +2,7 @@
 
 import csv
 import re
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,7 +12,8 @@ from training.corpora import DATA, read_lines
 from training.held_out import Overlap, quarantine
 
 LABELS = Path(__file__).parent / "labels"
-TRAINING = ("train", "more")
+TRAINING = ("train", "more", "last")
+FIRST_PAIRS, LATER_PAIRS = ("cs", "en", "sr"), ("cs-headlines", "hr-bs", "sr-headlines")
 MARKS = {"-": "negative", "0": "neutral", "+": "positive"}
 _MARKED = re.compile(r"\[([-0+])([^]]+)\]")
 _NEWSMTSC = {2.0: "negative", 4.0: "neutral", 6.0: "positive"}
@@ -71,15 +73,20 @@ def own(lang: str, *splits: str) -> list[Example]:
     ]
 
 
-def minimal_pairs() -> list[Example]:
-    """The fictional sentences in pairs/, where each person is marked like `[-Horák]`."""
+def minimal_pairs(names: Iterable[str] = FIRST_PAIRS + LATER_PAIRS) -> list[Example]:
+    """The fictional sentences in pairs/."""
+    texts = [(LABELS.parent / f"pairs/{name}.txt").read_text(encoding="utf-8") for name in names]
+    return marked_lines(line for text in texts for line in text.splitlines()[1:])
+
+
+def marked_lines(lines: Iterable[str]) -> list[Example]:
+    """Each person in a line is marked like `[-Horák]`."""
     examples = []
-    for path in sorted((LABELS.parent / "pairs").glob("*.txt")):
-        for line in path.read_text(encoding="utf-8").splitlines()[1:]:
-            for mark in _MARKED.finditer(line):
-                start = len(_MARKED.sub(r"\2", line[: mark.start()]))
-                target = Target(_MARKED.sub(r"\2", line), start, start + len(mark[2]))
-                examples.append(Example(target, MARKS[mark[1]], line))
+    for line in lines:
+        for mark in _MARKED.finditer(line):
+            start = len(_MARKED.sub(r"\2", line[: mark.start()]))
+            target = Target(_MARKED.sub(r"\2", line), start, start + len(mark[2]))
+            examples.append(Example(target, MARKS[mark[1]], line))
     return examples
 
 
@@ -90,9 +97,11 @@ def training_mentions(rounds: tuple[str, ...] = TRAINING) -> list[Example]:
     return [example for example in examples if example.target.text not in barred]
 
 
-def everything(rounds: tuple[str, ...] = TRAINING) -> list[Example]:
+def everything(
+    rounds: tuple[str, ...] = TRAINING, pairs: tuple[str, ...] = FIRST_PAIRS + LATER_PAIRS
+) -> list[Example]:
     """All that the shipped models learn from in their own languages."""
-    return training_mentions(rounds) + minimal_pairs() + newsmtsc("train")
+    return training_mentions(rounds) + minimal_pairs(pairs) + newsmtsc("train")
 
 
 def held_out() -> Overlap:

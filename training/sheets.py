@@ -99,7 +99,7 @@ def draw_hard(lang: str, count: int, probabilities_of: Callable[[list[Target]], 
     names = Counter(p[:4] for p in candidates())
     unsure, polar = 1 - probabilities.max(axis=1), 1 - probabilities[:, 1]
     weights = (0.02 + unsure + 0.5 * polar) ** 2 * [1.3 if names[p[:4]] > 1 else 1 for p in pool]
-    write_sheets(f"hard{count}", "more", lang, draw(pool, list(weights), count, per_article=20))
+    write_sheets(f"hard{count}", TRAINING[-1], lang, draw(pool, list(weights), count, per_article=20))
 
 
 def collect() -> None:

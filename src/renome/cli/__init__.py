@@ -1,5 +1,6 @@
 """The command line. Each command parses its options, calls its Python twin, and prints."""
 
+import gc
 import sys
 from typing import Annotated, NoReturn
 
@@ -34,6 +35,7 @@ def renome(
 
 def main() -> None:
     sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]  # tables are UTF-8 on Windows too
+    gc.set_threshold(200_000)  # a run builds millions of lasting objects and few cycles
     try:
         app(prog_name="renome")
     except RenomeError as error:

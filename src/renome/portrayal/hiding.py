@@ -12,8 +12,8 @@ import regex
 from renome.errors import RenomeError
 from renome.text.names.neighbours import is_first_name
 from renome.text.names.person import PARTICLES
-from renome.text.names.readings import possible_readings
-from renome.text.normalising import fold, normalise_text
+from renome.text.names.readings import share_nominative
+from renome.text.normalising import normalise_text
 from renome.text.packs import LANGUAGE_NAMES, Gender, Pack, pack_for
 from renome.text.words import Word, Words
 
@@ -24,7 +24,7 @@ _CHARACTERS_EACH_SIDE = 1500
 _MOST_GIVEN_WORDS = 4
 _LONGEST_CHANGE = 5  # letters by which the shorter of two forms can differ from the longer
 _NOT_SERBIAN_CYRILLIC = re.compile("[ыйяьэющъёїєґ]")
-_CAPITALS = regex.compile(r"\b\p{Lu}+\b(?:\P{L}{1,6}\p{Lu}+\b)*")
+_CAPITALS = regex.compile(r"\b\p{Lu}++\b(?:\P{L}{1,6}\p{Lu}++\b)*")
 _LONGEST_ACRONYM = 4
 
 
@@ -70,6 +70,11 @@ def _packs() -> list[Pack]:
     return [pack_for(code) for code in LANGUAGE_NAMES]
 
 
+@cache
+def _stop_words() -> frozenset[str]:
+    return frozenset().union(*(pack.stop_words for pack in _packs()))
+
+
 def _whole_name(words: Words, first: int, last: int) -> tuple[int, int]:
     """Widen a span to the whole name. Only the neighbours' spelling decides, not the surname's."""
     while words.hyphenated(last + 1) and words[last + 1].capital:
@@ -93,7 +98,7 @@ def _is_particle(words: Words, index: int) -> bool:
     """`da` and `do` are everyday words too; there a given name must stand before them."""
     if words[index].key not in PARTICLES:
         return False
-    if not any(words[index].spelled in pack.stop_words or words[index].key == "ten" for pack in _packs()):
+    if words[index].spelled not in _stop_words() and words[index].key != "ten":
         return True
     before = words.before(index)
     return before is not None and before.capital and _genders(before) != set() and not _is_surname(before)
@@ -111,7 +116,7 @@ def _is_name_part(words: Words, index: int) -> bool:
 @lru_cache(maxsize=100_000)
 def _can_be_given(word: Word, capital_tells: bool) -> bool:
     packs = _packs()
-    if any(word.key in pack.title_forms or word.spelled in pack.stop_words for pack in packs):
+    if word.spelled in _stop_words() or any(word.key in pack.title_forms for pack in packs):
         return False
     if _genders(word) or (len(word.key) == 2 and not word.upper):
         return True
@@ -124,12 +129,14 @@ def _can_be_given(word: Word, capital_tells: bool) -> bool:
     return capital_tells or not any(pack.in_dictionary(word) for pack in packs)
 
 
+@lru_cache(maxsize=100_000)
 def _is_surname(word: Word) -> bool:
     return any(pack.is_surname(word) for pack in _packs()) or bool(
         re.search("(ov[aeu]|ovou|[^r]ic)$", word.key)
     )
 
 
+@lru_cache(maxsize=100_000)
 def _genders(word: Word) -> set[Gender]:
     return {reading.gender for pack in _packs() for reading in pack.listed_readings(word)}
 
@@ -146,13 +153,16 @@ def _is_second_surname(words: Words, index: int) -> bool:
 def _other_forms(words: Words, first: int, last: int) -> list[tuple[int, int]]:
     """The other runs of words that name the same person."""
     parts = [word for word in words.items[first : last + 1] if len(word.key) > 1]
-    name = [
-        word for word in parts if word.capital and not any(word.spelled in p.stop_words for p in _packs())
-    ]
+    name = [word for word in parts if word.capital and word.spelled not in _stop_words()]
     given = [word for word in name[:-1] if _genders(word)]
     runs: list[tuple[int, int]] = []
+    beginnings = tuple(part.key[:2] for part in name)
     for i, word in enumerate(words.items):
-        if not word.capital or first <= i <= last or (runs and i <= runs[-1][1]):
+        if (
+            not (word.capital and word.key.startswith(beginnings))
+            or first <= i <= last
+            or (runs and i <= runs[-1][1])
+        ):
             continue
         if not any(_same_name(word, part) for part in name) or any(p.is_title(word) for p in _packs()):
             continue
@@ -191,21 +201,13 @@ def _is_relative(one: list[Word], other: list[Word]) -> bool:
     return False
 
 
+@lru_cache(maxsize=100_000)
 def _same_name(one: Word, other: Word) -> bool:
     if one.key == other.key:
         return True
     shortest = min(len(one.key), len(other.key))
     stem = max(shortest - _LONGEST_CHANGE, min(shortest - 2, 3), 2)  # a quick test before the slow one
-    return one.key[:stem] == other.key[:stem] and bool(_lemmas(one) & _lemmas(other))
-
-
-@lru_cache(maxsize=50_000)
-def _lemmas(word: Word) -> set[tuple[str, str]]:
-    return {
-        (pack.code, fold(reading.nominative))
-        for pack in _packs()
-        for reading in (*possible_readings(word, pack), *pack.given_names.get(word.key, ()))
-    }
+    return one.key[:stem] == other.key[:stem] and any(share_nominative(one, other, p) for p in _packs())
 
 
 def _window(pieces: list[str], *, backwards: bool) -> list[str]:

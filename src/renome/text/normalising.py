@@ -24,6 +24,9 @@ _UNACCENTED = str.maketrans({"đ": "dj", "ð": "dj", "ł": "l", "ø": "o", "ı":
 
 _CYRILLIC = re.compile("[\u0400-\u04ff]")
 _LATIN = re.compile("[A-Za-z\u00c0-\u024f]")
+_UNUSUAL = re.compile(
+    "[^\0-\u00ac\u00ae-\u024f\u2010-\u2027]"
+)  # all but composed Latin letters and punctuation
 _MARK = re.compile(f"[{MARKS}]")
 _RUN = re.compile(f"[\\w{MARKS}{INVISIBLE}]+")
 _LETTER = re.compile(f"[^{MARKS}][{MARKS}]*|[{MARKS}]+")
@@ -62,7 +65,8 @@ def normalise(text: str, *, latin: bool = False) -> Normalised:
 
 def normalise_text(text: str, *, latin: bool = False) -> str:
     """The text of `normalise`, much faster for keeping no offsets."""
-    return text if text.isascii() else _RUN.sub(lambda run: normalise_word(run.group(), latin), text)
+    plain = text.isascii() or not _UNUSUAL.search(text)
+    return text if plain else _RUN.sub(lambda run: normalise_word(run.group(), latin), text)
 
 
 @lru_cache(maxsize=200_000)
