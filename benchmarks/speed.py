@@ -3,8 +3,6 @@
 import json
 import random
 import shutil
-import subprocess
-import sys
 import tempfile
 import time
 from datetime import date, timedelta
@@ -12,6 +10,7 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
+from benchmarks import running
 from training.candidates import candidates
 from training.corpora import DATA
 
@@ -24,14 +23,8 @@ transformers.pipeline("text-classification", name)(texts, batch_size=16)
 """
 
 
-def timed(*command: object) -> float:
-    started = time.perf_counter()
-    subprocess.run([sys.executable, *map(str, command)], check=True, capture_output=True)
-    return time.perf_counter() - started
-
-
 def renome(*arguments: object) -> float:
-    return timed("-m", "renome", *arguments)
+    return running.renome(*arguments).seconds
 
 
 def write_lines(path: Path, rows: list[dict[str, object]]) -> Path:
@@ -74,7 +67,7 @@ def main(scratch: Path) -> None:
     marked = [pointer.target._asdict() for pointer in candidates()]
     random.Random(0).shuffle(marked)
     few, many = write_lines(scratch / "few.jsonl", marked[:2000]), write_lines(scratch / "many.jsonl", marked)
-    ours, peer = renome("portrayal", "predict", few), timed("-c", PIPELINE, few)
+    ours, peer = renome("portrayal", "predict", few), running.python("-c", PIPELINE, few).seconds
     print(f"predict, 2,000 mentions: {ours:.1f} s; transformers.pipeline {peer:.1f} s; {peer / ours:.1f}x")
     seconds = renome("portrayal", "predict", many, "--model", "fast")
     print(f"fast, {len(marked):,} mentions: {seconds:.1f} s, {len(marked) / seconds:,.0f} a second")

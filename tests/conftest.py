@@ -26,3 +26,23 @@ def run(tmp_path):
         return subprocess.run(line, cwd=tmp_path, capture_output=True, encoding="utf-8", env=env, check=False)
 
     return command
+
+
+@pytest.fixture
+def tiny_encoder(tmp_path):
+    """Saves an untrained DistilBERT that knows the given words, and gives its folder."""
+    transformers = pytest.importorskip("transformers")
+
+    def saved(words):
+        vocabulary = {
+            word: i for i, word in enumerate(["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *words])
+        }
+        transformers.BertTokenizer(vocabulary, do_lower_case=False).save_pretrained(tmp_path / "encoder")
+        config = transformers.DistilBertConfig(
+            vocab_size=len(vocabulary), dim=32, hidden_dim=32, n_layers=1, n_heads=2
+        )
+        transformers.set_seed(0)
+        transformers.DistilBertModel(config).save_pretrained(tmp_path / "encoder")
+        return str(tmp_path / "encoder")
+
+    return saved

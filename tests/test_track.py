@@ -248,3 +248,22 @@ def test_the_real_files_read_as_they_are(data, file, name, lang, articles):
     assert result.intake.languages[lang] >= articles
     assert result.mentions.height > 15
     assert result.mentions["date"].null_count() == 0
+
+
+@pytest.mark.parametrize("model", ["default", "fast"])
+def test_rewritten_versions_of_one_event_stand_side_by_side(tmp_path, model):
+    titles = [
+        ("2024-05-03", "A", "Mayor Ann Marlow opens the new Harbour bridge to great praise"),
+        ("2024-05-04", "B", "New Harbour bridge opened by mayor Ann Marlow, <b>late</b>"),
+        ("2024-05-04", "C", "Ann Marlow visits a school for the blind"),
+        ("2024-06-20", "C", "Ann Marlow, the mayor, opens new Harbour bridge again"),
+    ]
+    rows = [dict(zip(("date", "outlet", "title"), row, strict=True)) for row in titles]
+    result = renome.track(rows, "Ann Marlow", lang="en", model=model, out=tmp_path)
+    first, second, *others = result.articles["event"]
+    assert first == second and len({first, *others}) == 3 and result.articles["story"].n_unique() == 4
+    section = (
+        (tmp_path / "report.html").read_text("utf-8").partition('id="events"')[2].partition("</section>")[0]
+    )
+    assert "&lt;b&gt;late" in section and "school" not in section
+    assert ("similarity model" in section) == (model == "default")

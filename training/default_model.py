@@ -39,7 +39,7 @@ def first_stage() -> list[Example]:
 def encode(trainer: AdapterTrainer, examples: list[Example], unaccented: float = 0) -> list[list[int]]:
     chance = random.Random(0)
     texts = [hide_name(*example.target) for example in examples]
-    return trainer.tokeniser.encode(
+    return trainer.tokeniser.with_gaps(
         [tuple(map(_unaccent, t)) if chance.random() < unaccented else t for t in texts]
     )
 
@@ -99,7 +99,7 @@ def average(trainer: AdapterTrainer, paths: list[Path]) -> None:
 
 def main() -> None:
     WORK.mkdir(exist_ok=True)
-    trainer = AdapterTrainer(Pretrained(ENCODER).folder, len(LABELS))
+    trainer = AdapterTrainer(Pretrained(ENCODER).folder, len(LABELS), gaps=True)
     run_stage(trainer, "stage1", first_stage, Schedule(epochs=1))
     run_stage(trainer, "stage2", lambda: labelled.everything(("train",), FIRST_PAIRS), Schedule(epochs=3))
     # By now the model knows its rows by heart; noise makes them worth another pass, with the new ones twice.
@@ -107,7 +107,9 @@ def main() -> None:
     run_stage(trainer, "stage3", lambda: labelled.everything(("train", "more", "more"), FIRST_PAIRS), noisy)
     # The mean of a stage's checkpoints is about as accurate as its end, and better calibrated.
     average(trainer, [WORK / "stage2.safetensors", *WORK.glob("stage3*.safetensors")])
+    save_file(trainer.arrays(), WORK / "mean3.safetensors")
     run_stage(trainer, "stage4", last_stage, replace(noisy, learning_rate=3.5e-4, seed=2, token_dropout=0.06))
+    average(trainer, [WORK / f"{name}.safetensors" for name in ("mean3", "stage4-1425", "stage4")])
     ship(as_model(trainer))
 
 

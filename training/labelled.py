@@ -59,7 +59,7 @@ def rusentne() -> list[Example]:
 
 
 def pointers(*splits: str) -> list[tuple[Pointer, str]]:
-    """This project's model-labelled mentions: the TRAINING rounds, `tune` (for choosing settings) or `dev`."""
+    """The model-labelled mentions: the TRAINING rounds, `tune` (for choosing settings) or `dev`."""
     lines = [(LABELS / f"{split}.tsv").read_text(encoding="utf-8").splitlines()[1:] for split in splits]
     rows = [line.split("\t") for of_split in lines for line in of_split]
     return [(Pointer(corpus, *map(int, offsets)), label) for corpus, *offsets, label in rows]

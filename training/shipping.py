@@ -1,6 +1,7 @@
 """Calibrates a model on the tune set, measures it as users will run it, and puts it in the package."""
 
 import shutil
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -72,7 +73,10 @@ def ship(model: PortrayalModel) -> None:
         figures["measured_on"] = f"news sentences that it was not trained on ({source})"
         print(lang, {name: figures[name] for name in ("macro_f1", "accuracy", "calibration_error")})
     model.card_ |= {"languages": list(scores), "scores": scores}
-    folder = SHIPPED / model.card_["name"]
+    put_in_package(model, SHIPPED / model.card_["name"])
+
+
+def put_in_package(model: Any, folder: Path) -> None:
     shutil.rmtree(folder, ignore_errors=True)
     model.save(folder)
     shutil.rmtree(folder / ".renome")

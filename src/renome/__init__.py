@@ -6,17 +6,28 @@ from typing import TYPE_CHECKING, Any
 from renome.errors import RenomeError
 
 if TYPE_CHECKING:
-    from renome import portrayal
+    from renome import portrayal, sentiment, similarity, text
     from renome.text.names import Person
     from renome.tracking import Tracking, demo, people, track
 
-__all__ = ["Person", "RenomeError", "Tracking", "demo", "people", "portrayal", "track"]
+__all__ = [
+    "Person",
+    "RenomeError",
+    "Tracking",
+    "demo",
+    "people",
+    "portrayal",
+    "sentiment",
+    "similarity",
+    "text",
+    "track",
+]
 
 
 def __getattr__(name: str) -> Any:
     # Imported on first use, so that the command line starts quickly.
     if name not in __all__:
         raise AttributeError(f"module 'renome' has no attribute '{name}'")
-    if name == "portrayal":
-        return import_module("renome.portrayal")
+    if name in ("portrayal", "sentiment", "similarity", "text"):
+        return import_module(f"renome.{name}")
     return getattr(import_module("renome.text.names" if name == "Person" else "renome.tracking"), name)

@@ -6,7 +6,7 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from renome.cli import portrayal, tracking
+from renome.cli import portrayal, sentiment, similarity, text, tracking
 from renome.errors import RenomeError
 
 app = typer.Typer(
@@ -14,6 +14,9 @@ app = typer.Typer(
 )
 app.add_typer(tracking.app)
 app.add_typer(portrayal.app, name="portrayal")
+app.add_typer(sentiment.app, name="sentiment")
+app.add_typer(similarity.app, name="similarity")
+app.add_typer(text.app, name="text")
 
 
 def _print_version(asked: bool) -> None:

@@ -8,7 +8,8 @@ from typer import Option
 from renome.errors import RenomeError
 
 Lang = Annotated[
-    str | None, Option(metavar="CODE", help="The language: cs, sr, en. Found from the text if left out.")
+    str | None,
+    Option(metavar="CODE", help="The language, such as cs, sr or en. Found from the text if left out."),
 ]
 Model = Annotated[
     str | None, Option(metavar="M", help="default, fast (no download), or a trained model's folder.")
@@ -20,6 +21,16 @@ Encoding = Annotated[str, Option(metavar="NAME", help="Of CSV and text files, su
 Sheet = Annotated[str | None, Option(metavar="NAME", help="The sheet of a workbook.")]
 OutFile = Annotated[
     Path | None, Option(metavar="FILE", help="The table to write. Without it, CSV is printed.")
+]
+ModelOut = Annotated[Path, Option(metavar="DIR", help="The folder for the model.")]
+GivenLang = Annotated[str, Option(metavar="CODE", help="The language, as in ISO 639-1.")]
+Seed = Annotated[int, Option(min=0, metavar="N", help="The same seed gives the same result.")]
+Folds = Annotated[int, Option(metavar="N", help="The number of folds or of repeats.")]
+Test = Annotated[Path | None, Option(metavar="FILE", help="Measure on this table, in place of folds.")]
+TrainedModel = Annotated[str | None, Option(metavar="DIR", help="A trained model, if not the shipped one.")]
+AsJson = Annotated[bool, Option("--json", help="Print every figure as JSON.")]
+View = Annotated[
+    str | None, Option(metavar="V", help="polarity, subjectivity, three-way, four-way, six-way or sarcasm.")
 ]
 
 
@@ -36,7 +47,8 @@ def reading(columns: list[str] | None, encoding: str, sheet: str | None) -> dict
     }
 
 
-def print_table(table: Any) -> None:
+def deliver(table: Any, out: Path | None, name: str) -> None:
+    """Print the table, or where it was written."""
     from renome.storage.writing import csv_text
 
-    print(csv_text(table), end="")
+    print(csv_text(table) if out is None else f"{name}: {out}\n", end="")

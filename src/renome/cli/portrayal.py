@@ -7,7 +7,18 @@ from typing import Annotated, Literal
 from typer import Argument, Option, Typer
 
 import renome
-from renome.cli.options import Columns, Encoding, Lang, Model, OutFile, Sheet, print_table, reading
+from renome.cli.options import (
+    AsJson,
+    Columns,
+    Encoding,
+    Lang,
+    Model,
+    ModelOut,
+    OutFile,
+    Sheet,
+    deliver,
+    reading,
+)
 
 app = Typer(help="Score, train and evaluate on sentences with a marked person.", no_args_is_help=True)
 
@@ -28,16 +39,13 @@ def predict(
     table = renome.portrayal.predict(
         file, lang=lang, model=model, out=out, **reading(column, encoding, sheet)
     )
-    if out is None:
-        print_table(table)
-    else:
-        print(f"Predictions: {out}")
+    deliver(table, out, "Predictions")
 
 
 @app.command()
 def train(
     files: Labelled,
-    out: Annotated[Path, Option(metavar="DIR", help="The folder for the model.")],
+    out: ModelOut,
     lang: Lang = None,
     method: Annotated[
         Literal["auto", "finetune", "fast"],
@@ -64,7 +72,7 @@ def evaluate(
     files: Labelled,
     lang: Lang = None,
     model: Model = None,
-    as_json: Annotated[bool, Option("--json", help="Print every figure as JSON.")] = False,
+    as_json: AsJson = False,
     column: Columns = None,
     encoding: Encoding = "utf-8",
     sheet: Sheet = None,

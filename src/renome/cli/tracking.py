@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from typer import Argument, Option, Typer
 
 import renome
-from renome.cli.options import Columns, Encoding, Lang, Model, OutFile, Sheet, print_table, reading
+from renome.cli.options import Columns, Encoding, Lang, Model, OutFile, Sheet, deliver, reading
 
 app = Typer()
 
@@ -81,10 +81,7 @@ def people(
 ) -> None:
     """List who is named most, as a people file for track."""
     table = renome.people(inputs, lang=lang, top=top, out=out, **reading(column, encoding, sheet))
-    if out is None:
-        print_table(table)
-    else:
-        print(f"People file: {out}")
+    deliver(table, out, "People file")
 
 
 def _print_summary(result: "renome.Tracking", out: Path) -> None:

@@ -1,6 +1,7 @@
 """Trains a low-rank adapter (LoRA) and a head on a frozen encoder. Needs the `train` extra."""
 
 import math
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -10,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from renome.encoders.tokenising import GapTokeniser
+from renome.encoders.tokenising import Tokeniser
 from renome.errors import RenomeError
 from renome.progress import with_progress
 from renome.storage.models import Arrays
@@ -24,6 +25,9 @@ except ImportError as error:
         'Fine-tuning needs torch; run pip install ".[train]" in the renome checkout.'
     ) from error
 
+_RANK = 32
+_LOWEST_LAYERS = re.compile(r"\.[01]\.")  # left as they are, which saves their backward pass
+_QUANTISED = re.compile(r"encoder\..*\.(query|dense)")  # the key and the value share the query's input
 _SORTING_POOL = 50  # batches whose rows are sorted by length together, so that little is padding
 
 
@@ -38,32 +42,31 @@ class Schedule:
 
 
 class AdapterTrainer:
-    """The encoder with its adapter, under a linear head on the mean token and the mean gap."""
+    """Any Hugging Face encoder with an adapter, under a linear head on the mean token.
 
-    def __init__(self, folder: Path, classes: int, *, rank: int = 32, frozen_layers: int = 2) -> None:
+    With `gaps`, the head also reads the mean of the mask tokens.
+    """
+
+    def __init__(self, source: str | Path, classes: int, *, gaps: bool = False, seed: int = 0) -> None:
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
-        torch.manual_seed(0)
-        self.tokeniser = GapTokeniser(folder)
+        torch.manual_seed(seed)
+        self._gaps = gaps
         self._device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
-        self._half = torch.cuda.is_available() or torch.cpu._is_avx512_bf16_supported()
-        encoder = transformers.AutoModel.from_pretrained(
-            folder,
-            dtype=torch.bfloat16 if self._half else torch.float32,
-            add_pooling_layer=False,
-            attn_implementation="eager",  # the fused kernel's backward pass is slower on short texts
-            attention_probs_dropout_prob=0.0,
-            hidden_dropout_prob=0.05,
+        self._half = (
+            torch.cuda.is_bf16_supported()
+            if torch.cuda.is_available()
+            else torch.cpu._is_avx512_bf16_supported()
         )
-        adapter = peft.LoraConfig(
-            r=rank,
-            lora_alpha=rank,
-            target_modules=["query", "key", "value", "dense"],
-            layers_to_transform=list(range(frozen_layers, encoder.config.num_hidden_layers)),
-            layers_pattern="layer",
-        )
+        encoder, self.tokeniser = _open(source, torch.bfloat16 if self._half else torch.float32)
+        self._pad = encoder.config.pad_token_id or 0
+        linear = [
+            n for n, m in encoder.named_modules() if isinstance(m, torch.nn.Linear) and "pooler" not in n
+        ]
+        upper = [name for name in linear if not _LOWEST_LAYERS.search(name)]
+        adapter = peft.LoraConfig(r=_RANK, lora_alpha=_RANK, target_modules=upper or linear)
         self._encoder = peft.inject_adapter_in_model(adapter, encoder).to(self._device)
-        self._head = torch.nn.Linear(2 * encoder.config.hidden_size, classes).to(self._device)
+        self._head = torch.nn.Linear((1 + gaps) * encoder.config.hidden_size, classes).to(self._device)
         self._trained = {"head.weight": self._head.weight, "head.bias": self._head.bias}
         for name, parameter in self._encoder.named_parameters():
             if parameter.requires_grad:
@@ -83,9 +86,7 @@ class AdapterTrainer:
             peaks = inputs[0].abs().amax(dim=(0, 1)).float().cpu().numpy().astype(np.float16)
             arrays[name] = np.maximum(arrays.get(name, peaks), peaks)
 
-        layers = [
-            (name, m) for name, m in self._encoder.named_modules() if name.endswith((".query", ".dense"))
-        ]
+        layers = [(name, m) for name, m in self._encoder.named_modules() if _QUANTISED.fullmatch(name)]
         hooks = [module.register_forward_pre_hook(partial(watch, f"{name}.peaks")) for name, module in layers]
         if rows:
             self.logits(rows)
@@ -142,20 +143,36 @@ class AdapterTrainer:
         return result
 
     def _blurred(self, row: Sequence[int], share: float, random: np.random.Generator) -> list[int]:
-        kept = (self.tokeniser.first, self.tokeniser.last, self.tokeniser.mask)
-        dropped = (random.random(len(row)) < share) & ~np.isin(row, kept)
+        dropped = (random.random(len(row)) < share) & ~np.isin(row, self.tokeniser.marks)
         return [int(token) for token in np.where(dropped, self.tokeniser.unknown, row)]
 
     def _logits(self, rows: Sequence[Sequence[int]]) -> Any:
-        pad = self.tokeniser.pad
-        ids = torch.nn.utils.rnn.pad_sequence([torch.tensor(row) for row in rows], True, pad).to(self._device)
+        ids = torch.nn.utils.rnn.pad_sequence([torch.tensor(row) for row in rows], True, -1).to(self._device)
+        real = ids >= 0
         with (
             torch.autocast(self._device.type, torch.bfloat16, enabled=self._half),
             peft.helpers.disable_input_dtype_casting(self._encoder),
         ):
-            states = self._encoder(ids, attention_mask=ids != pad).last_hidden_state.float()
-        weights = torch.stack([ids != pad, ids == self.tokeniser.mask], dim=1).float()
+            states = self._encoder(ids.where(real, self._pad), attention_mask=real).last_hidden_state.float()
+        weights = torch.stack([real, ids == self.tokeniser.mask] if self._gaps else [real], dim=1).float()
         return self._head((weights / weights.sum(2, keepdim=True) @ states).flatten(1))
+
+
+def _open(source: str | Path, dtype: Any) -> tuple[Any, Tokeniser]:
+    try:
+        config = transformers.AutoConfig.from_pretrained(source)
+        config.update({"attention_probs_dropout_prob": 0.0, "hidden_dropout_prob": 0.05})
+        # The fused attention's backward pass is slower on short texts.
+        encoder = transformers.AutoModel.from_pretrained(
+            source, config=config, dtype=dtype, attn_implementation="eager"
+        )
+        if (Path(source) / "tokenizer.json").is_file():
+            return encoder, Tokeniser.from_folder(Path(source))
+        return encoder, Tokeniser(transformers.AutoTokenizer.from_pretrained(source).backend_tokenizer)
+    except (OSError, ValueError) as error:
+        raise RenomeError(
+            f"Could not open the encoder {source}; check its name or folder, and the connection."
+        ) from error
 
 
 def _batches(rows: Sequence[Sequence[int]], size: int, random: np.random.Generator) -> list[list[int]]:

@@ -1,6 +1,6 @@
 """Builds the ONNX graph of an encoder's layers, with the adapter merged in and the weights in 8 bits."""
 
-import json
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -14,14 +14,15 @@ from renome.storage.models import Arrays
 _SMOOTHING = 0.7  # SmoothQuant's alpha: how much of an input's range moves into the weights
 
 
-def build_graph(encoder: Pretrained, adapter: Arrays) -> bytes:
-    """A graph from one text's summed embeddings (1, tokens, width) to its last layer's states."""
-    config = json.loads((encoder.folder / "config.json").read_text(encoding="utf-8"))
+def build_graph(encoder: Pretrained, adapter: Arrays, layers: Sequence[int]) -> bytes:
+    """A graph from one text's summed embeddings (1, tokens, width) to its states after each of `layers`."""
+    config = encoder.config
     graph = _Graph(encoder, adapter, config["layer_norm_eps"])
     states = graph.node(
         "LayerNormalization", ["embeddings", *graph.norm("embeddings")], epsilon=graph.epsilon
     )
-    for number in range(config["num_hidden_layers"]):
+    after = [states]
+    for number in range(max(layers)):
         layer = f"encoder.layer.{number}."
         together = graph.linear(
             states, *(f"{layer}attention.self.{part}" for part in ("query", "key", "value"))
@@ -32,13 +33,12 @@ def build_graph(encoder: Pretrained, adapter: Arrays) -> bytes:
         states = graph.add_and_norm(attended, states, layer + "attention.output")
         inner = graph.fused("Gelu", [graph.linear(states, layer + "intermediate.dense")])
         states = graph.add_and_norm(inner, states, layer + "output")
+        after.append(states)
     shape = [1, "tokens", config["hidden_size"]]
-    ends = (
-        [helper.make_tensor_value_info(name, TensorProto.FLOAT, shape)] for name in ("embeddings", states)
-    )
-    inputs, outputs = ends
+    names = ["embeddings", *(after[layer] for layer in layers)]
+    first, *outputs = (helper.make_tensor_value_info(name, TensorProto.FLOAT, shape) for name in names)
     model = helper.make_model(
-        helper.make_graph(graph.nodes, "encoder", inputs, outputs, graph.constants),
+        helper.make_graph(graph.nodes, "encoder", [first], outputs, graph.constants),
         opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid("com.microsoft", 1)],
         ir_version=9,
     )
@@ -80,13 +80,13 @@ class _Graph:
         """
         matrix = np.concatenate([self.merged(name) for name in names])
         bias = np.concatenate([self.encoder.weight(f"{name}.bias") for name in names])
-        peaks = self.adapter[f"{names[0]}.peaks"].astype(np.float32).clip(1e-2)
-        smoothing = peaks**_SMOOTHING / np.abs(matrix).max(axis=0).clip(1e-4) ** (1 - _SMOOTHING)
-        matrix = matrix * smoothing
+        if (peaks := self.adapter.get(f"{names[0]}.peaks")) is not None:
+            widths = np.abs(matrix).max(axis=0).clip(1e-4)
+            smoothing = peaks.astype(np.float32).clip(1e-2) ** _SMOOTHING / widths ** (1 - _SMOOTHING)
+            matrix, states = matrix * smoothing, self.node("Mul", [states, self.constant(1 / smoothing)])
         scales = np.abs(matrix).max(axis=1).clip(1e-8) / 127
         codes = np.round(matrix.T / scales).astype(np.int8, order="C")
-        smoothed = self.node("Mul", [states, self.constant(1 / smoothing)])
-        inputs = [smoothed, self.constant(codes), self.constant(scales), "", self.constant(bias)]
+        inputs = [states, self.constant(codes), self.constant(scales), "", self.constant(bias)]
         return self.fused("DynamicQuantizeMatMul", inputs)
 
     def merged(self, name: str) -> NDArray[np.float32]:

@@ -6,13 +6,15 @@ from pathlib import Path
 from renome.errors import RenomeError
 from renome.progress import note
 
-ENCODER_VARIABLE = "RENOME_ENCODER"
+XLM_R, MINILM = "FacebookAI/xlm-roberta-base", "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+FINGERPRINTS = {XLM_R: "ed46fd7f8b9fe778", MINILM: "87b861cf3dca6f68"}
+_VARIABLES = {XLM_R: "RENOME_ENCODER", MINILM: "RENOME_SIMILARITY_ENCODER"}
 _FILES = ("config.json", "tokenizer.json", "model.safetensors")
 
 
 def encoder_folder(name: str) -> Path:
     """The folder with the encoder's files. `name` is a Hugging Face name or a folder."""
-    chosen = os.environ.get(ENCODER_VARIABLE)
+    chosen = os.environ.get(_VARIABLES[name]) if name in _VARIABLES else None
     if chosen or Path(name).is_dir():
         folder = Path(chosen or name)
         if missing := [file for file in _FILES if not (folder / file).is_file()]:
@@ -35,6 +37,7 @@ def _download(name: str) -> Path:
     except Exception as error:  # the hub's client raises its own, its HTTP library's and the system's errors
         raise RenomeError(
             f"Could not download the encoder {name} ({type(error).__name__}). Connect to the internet once, "
-            f"set {ENCODER_VARIABLE} to a folder with a copy, or use --model fast, which needs no download."
+            f"or set {_VARIABLES.get(name, 'its name')} to a folder with a copy. For track and portrayal, "
+            "--model fast needs no download."
         ) from error
     return Path(paths[0]).parent

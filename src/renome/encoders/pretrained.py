@@ -1,6 +1,7 @@
 """An encoder's weights as published, read from disk as they are needed."""
 
 import hashlib
+import json
 from functools import lru_cache
 from typing import Any
 
@@ -15,6 +16,7 @@ from renome.errors import RenomeError
 class Pretrained:
     def __init__(self, name: str) -> None:
         self.folder = encoder_folder(name)
+        self.config = json.loads((self.folder / "config.json").read_text(encoding="utf-8"))
         try:
             opened: Any = safe_open(self.folder / "model.safetensors", "numpy")
         except SafetensorError as error:

@@ -6,13 +6,12 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 from sklearn.model_selection import GroupShuffleSplit
 
 from renome.errors import RenomeError
 from renome.evaluation.metrics import score
+from renome.evaluation.predictions import probability_columns
 from renome.portrayal.base import LABELS, PortrayalModel
 from renome.portrayal.linear import LinearPortrayal
 from renome.portrayal.loading import ModelChoice, load_model
@@ -52,18 +51,10 @@ def predict(
     settle_language(
         (target.text for target in targets), lang and language_code(lang), known, source_name(source)
     )
-    result = frame_of(rows).with_columns(probability_columns(scorer.predict_proba(targets), "prediction"))
+    result = frame_of(rows).with_columns(probability_columns(scorer.predict_proba(targets), LABELS))
     if out is not None:
         save_table(result, Path(out))
     return result
-
-
-def probability_columns(probabilities: NDArray[np.float64], label_column: str) -> list[pl.Series]:
-    labels = pl.Series(label_column, LABELS).gather(probabilities.argmax(axis=1))
-    return [
-        labels,
-        *(pl.Series(f"p_{label}", probabilities[:, i].round(6)) for i, label in enumerate(LABELS)),
-    ]
 
 
 def evaluate(

@@ -9,7 +9,8 @@ import regex
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from renome.portrayal.base import PortrayalModel, refit_head
+from renome.encoders.heads import refit_head
+from renome.portrayal.base import PortrayalModel
 from renome.portrayal.hiding import Hidden
 from renome.text.normalising import fold
 

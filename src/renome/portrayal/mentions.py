@@ -4,22 +4,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from renome.errors import RenomeError
-from renome.portrayal.base import LABELS
 from renome.portrayal.hiding import Target
 from renome.storage.columns import ReadOptions, Schema
 from renome.storage.tables import Row, Source, read_sound_rows, source_name
-from renome.text.normalising import fold, normalise_text
+from renome.text.polar_labels import polar_label
 
 _MARKED = Schema(("text", "start", "end", "surface"), (("text",), ("start",), ("end",)))
 _LABELLED = Schema((*_MARKED.columns, "label"), (*_MARKED.required, ("label",)))
-_LABEL_SPELLINGS = (
-    "negative neg negativni negativno negativan negativna -1 -",
-    "neutral neu neutralni neutralno neutralan neutralna 0",
-    "positive pos pozitivni pozitivno pozitivan pozitivna +1 1 +",
-)
-_LABEL_OF = {
-    word: label for label, words in zip(LABELS, _LABEL_SPELLINGS, strict=True) for word in words.split()
-}
 
 
 class Labelled(NamedTuple):
@@ -37,7 +28,7 @@ def read_labelled(sources: Sequence[Source], options: ReadOptions) -> Labelled:
     found = Labelled([], [], [])
     for source in sources:
         for row in read_sound_rows(source, _LABELLED, options):
-            label = _LABEL_OF.get(fold(normalise_text(row.word("label"), latin=True)))
+            label = polar_label(row.word("label"))
             if label is None:
                 raise RenomeError(
                     f"Row {row.line} of {source_name(source)} has the label '{row.word('label')[:30]}'; "

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from renome.portrayal.base import LABELS, PortrayalModel, refit_head
+from renome.encoders.heads import refit_head
+from renome.portrayal.base import LABELS, PortrayalModel
 from renome.portrayal.hiding import Hidden
 
 if TYPE_CHECKING:
@@ -41,7 +42,7 @@ class TransformerPortrayal(PortrayalModel):
 
     def _logits(self, texts: list[Hidden]) -> NDArray[Any]:
         # Not a matrix product, whose rounding would depend on the number of rows.
-        products = self._encoder.vectors(texts)[:, None, :] * self.arrays_["head.weight"]
+        products = self._encoder.gap_vectors(texts)[:, None, :] * self.arrays_["head.weight"]
         return np.asarray(products.sum(axis=2) + self.arrays_["head.bias"])
 
     def _fit(self, texts: list[Hidden], targets: NDArray[np.float32]) -> None:
@@ -51,14 +52,14 @@ class TransformerPortrayal(PortrayalModel):
         self.__dict__.pop("_encoder", None)
         if not self.epochs:
             head = self.arrays_["head.weight"], self.arrays_["head.bias"]
-            refitted = refit_head(self._encoder.vectors(texts), targets, *head, self.pull)
+            refitted = refit_head(self._encoder.gap_vectors(texts), targets, *head, self.pull)
             self.arrays_["head.weight"], self.arrays_["head.bias"] = refitted
             return
         from renome.encoders.finetuning import AdapterTrainer, Schedule
         from renome.encoders.hub import encoder_folder
 
-        trainer = AdapterTrainer(encoder_folder(self.card_["encoder"]), len(LABELS))
+        trainer = AdapterTrainer(encoder_folder(self.card_["encoder"]), len(LABELS), gaps=True)
         trainer.restore(self.arrays_)
-        rows = trainer.tokeniser.encode(texts)
+        rows = trainer.tokeniser.with_gaps(texts)
         trainer.fit(rows, targets, Schedule(self.epochs, learning_rate=2e-4, batch_size=16, seed=self.seed))
         self.arrays_ |= trainer.shipping_arrays()  # the peaks stay as they were measured

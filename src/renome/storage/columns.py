@@ -1,7 +1,7 @@
 """Finds a table's columns by their usual English, Czech and Serbian names."""
 
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from renome.errors import RenomeError
@@ -25,7 +25,6 @@ _USUAL_NAMES = {
     "start": "start from begin zacatek od pocetak почетак од",
     "end": "end to stop konec do kraj крај до",
     "label": "label class sentiment polarity stitek trida hodnoceni oznaka klasa ознака класа",
-    "surface": "surface",
     "name": """name person fullname firstname jmeno osoba celejmeno jmenoaprijmeni ime imeiprezime име особа
         имеипрезиме""",
     "surname": "surname lastname familyname prijmeni prezime презиме",
@@ -45,6 +44,9 @@ class Schema:
     # For a command's second table, to which its options do not apply.
     mend: str = "name it with --column {}=HEADING"
     encoding_option: str = "--encoding"
+    more_names: Mapping[str, str] = field(default_factory=dict)  # tried after the usual ones
+    # From the first rows of a table with no header to its headings, or None where that is unclear.
+    name_columns: Callable[[list[list[str]]], list[str] | None] | None = None
 
 
 @dataclass(frozen=True)
@@ -63,11 +65,23 @@ def match_columns(headings: Sequence[str], schema: Schema, options: ReadOptions)
     places = {_plain(heading): i for i, heading in reversed(list(enumerate(headings)))}
     found = {name: places[_plain(to)] for name, to in options.columns.items() if _plain(to) in places}
     for name in schema.columns:
-        usual = (places[_plain(word)] for word in _USUAL_NAMES[name].split() if _plain(word) in places)
+        names = f"{_USUAL_NAMES.get(name, name)} {schema.more_names.get(name, '')}".split()
+        usual = (places[_plain(word)] for word in names if _plain(word) in places)
         place = next((i for i in usual if i not in found.values()), None)
         if name not in options.columns and place is not None:
             found[name] = place
     return found
+
+
+def headings_for(rows: list[list[str]], schema: Schema, options: ReadOptions) -> list[str] | None:
+    """Headings for the first rows of a table that has none: numbers if `--column` uses those, else names."""
+    rows = [[cell.replace("\ufeff", "").strip() for cell in row] for row in rows if "".join(row).strip()]
+    if not rows or len({len(row) for row in rows}) > 1 or len(rows[0]) < 2:
+        return None
+    if options.columns:
+        numbers = [str(number) for number in range(1, len(rows[0]) + 1)]
+        return numbers if set(options.columns.values()) <= set(numbers) else None
+    return schema.name_columns(rows) if schema.name_columns else None
 
 
 def missing_column(found: Mapping[str, int], schema: Schema, options: ReadOptions) -> str | None:

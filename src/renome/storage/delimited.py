@@ -15,6 +15,13 @@ def split_heading(line: str, separator: str) -> list[str]:
     return next(csv.reader([line.rstrip("\r\n")], delimiter=separator), [])
 
 
+def first_rows(lines: list[str], separator: str) -> list[list[str]]:
+    """The cells of some lines, before the table's width is known."""
+    if separator == "\t":
+        return [line.rstrip("\r\n").split(separator) for line in lines]
+    return list(csv.reader(lines, delimiter=separator))
+
+
 def records(
     lines: Iterable[str], separator: str, headings: list[str], first_line: int
 ) -> Iterator[tuple[int, list[str]]]:

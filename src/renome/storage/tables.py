@@ -15,7 +15,7 @@ import polars as pl
 
 from renome.errors import RenomeError
 from renome.storage import delimited
-from renome.storage.columns import ReadOptions, Schema, match_columns, missing_column
+from renome.storage.columns import ReadOptions, Schema, headings_for, match_columns, missing_column
 from renome.storage.writing import unescape
 
 Source = Any  # a path, a Polars or pandas data frame, or a list of dictionaries
@@ -158,6 +158,10 @@ class _Reader:
         grid = [delimited.split_heading(top[i], mark) for i, mark in splits]
         best = self.header_among(grid)
         (at, separator), headings = splits[best], grid[best]
+        for mark in () if self.fit(headings)[0] else delimited.SEPARATORS:
+            if given := headings_for(delimited.first_rows(top, mark), self.schema, self.options):
+                at, separator, headings = -1, mark, given
+                break
         records = delimited.records(chain(top[at + 1 :], lines), separator, headings, at + 2)
         return self.grid(
             headings, ((number, [unescape(cell) for cell in cells]) for number, cells in records)
@@ -191,7 +195,10 @@ class _Reader:
             )
         name = (usable or names)[0]
         at = self.header_among(tops[name])
-        return self.grid(tops[name][at], enumerate(sheets[name].slice(at + 1).iter_rows(), start=at + 2))
+        headings = tops[name][at]
+        if not self.fit(headings)[0] and (given := headings_for(tops[name], self.schema, self.options)):
+            at, headings = -1, given
+        return self.grid(headings, enumerate(sheets[name].slice(at + 1).iter_rows(), start=at + 2))
 
     def frame(self, frame: pl.LazyFrame) -> Iterator[Row]:
         rows = (row for batch in frame.collect_batches(chunk_size=5000) for row in batch.iter_rows())

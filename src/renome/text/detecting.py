@@ -6,7 +6,8 @@ from itertools import islice
 import py3langid
 
 from renome.errors import RenomeError
-from renome.text.packs import LANGUAGE_NAMES, SERVED_BY
+from renome.progress import note
+from renome.text.packs import LANGUAGE_NAMES, SERVED_BY, language_code
 
 SAMPLE_TEXTS = 200
 _CHARACTERS = 400
@@ -27,7 +28,16 @@ def guess_language(texts: Iterable[str]) -> str:
     return max(scores, key=lambda code: scores[code])
 
 
-def settle_language(texts: Iterable[str], lang: str | None, known: Collection[str], source: str) -> str:
+def given_or_guessed(lang: str | None, texts: Iterable[str]) -> str:
+    if lang:
+        return language_code(lang)
+    note(f"The language is taken to be '{(guessed := guess_language(texts))}'; --lang sets another.")
+    return guessed
+
+
+def settle_language(
+    texts: Iterable[str], lang: str | None, known: Collection[str], source: str, task: str = "portrayal"
+) -> str:
     """The language of a file: `lang` if given, else the one that its first texts are in.
 
     Raises where that is not among the `known` languages of the model, or plainly is not `lang`.
@@ -42,7 +52,7 @@ def settle_language(texts: Iterable[str], lang: str | None, known: Collection[st
         names = ", ".join(LANGUAGE_NAMES.get(code, code) for code in known)
         raise RenomeError(
             f"{source} is in the language '{foreign[0]}', and the model was made for {names}; "
-            "train one on labelled mentions with renome portrayal train."
+            f"train one on labelled examples with renome {task} train."
         )
     if found != expected and not any(language_of(text, found) == expected for text in sample):
         raise RenomeError(

@@ -14,7 +14,7 @@ from simplemma.strategies import DEFAULT_DICTIONARY_FACTORY
 from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
 from renome.errors import RenomeError
-from renome.text.normalising import fold
+from renome.text.normalising import fold, normalise_text
 from renome.text.words import Word, Words
 
 Gender = Literal["male", "female"]
@@ -69,6 +69,9 @@ class Pack:
     abbreviations: frozenset[str] = frozenset()
     leading_abbreviations: frozenset[str] = frozenset()  # never last in a sentence
     stop_words: frozenset[str] = frozenset()
+    negations: frozenset[str] = frozenset()  # words that negate what follows them
+    negative_prefix: str = ""  # negates the word that it begins, and is not part of the lemma
+    infinitive_ending: str = ""  # tells a verb's lemma, where a prefix negates
 
     given_forms: Callable[[str, Gender], Forms] = uninflected
     surname_forms: Callable[[str, Gender], Forms] = uninflected
@@ -117,6 +120,21 @@ class Pack:
     @cached_property
     def lemmas(self) -> Mapping[str, str]:
         return DEFAULT_DICTIONARY_FACTORY.get_dictionary(self.dictionary) if self.dictionary else {}
+
+    def negates(self, word: str) -> bool:
+        """Whether a word in lower case is a negation or a negated verb."""
+        if word in self.negations:
+            return True
+        return self.has_negative_prefix(word) and self.lemma(word).endswith(self.infinitive_ending)
+
+    def lemma(self, word: str) -> str:
+        """By the dictionary; a negative prefix stays."""
+        prefix = self.negative_prefix if self.has_negative_prefix(word) else ""
+        return prefix + self.lemmas.get(word.removeprefix(prefix), word)
+
+    def has_negative_prefix(self, word: str) -> bool:
+        plain = word.removeprefix(self.negative_prefix)
+        return plain != word and plain in self.lemmas and self.lemmas.get(word) in (None, self.lemmas[plain])
 
     def words(self, text: str) -> Words:
         return Words(text, latin=self.latin, title_case=self.title_case)
@@ -202,3 +220,8 @@ def pack_for(code: str) -> Pack:
         return Pack(served, dictionary=served if served in SUPPORTED_LANGUAGES else None)
     pack: Pack = import_module(f"renome.text.lang.{served}").PACK
     return pack
+
+
+def spelled(text: str, lang: str | None) -> str:
+    """The text in the one spelling that its language's models read, with single spaces."""
+    return " ".join(normalise_text(text, latin=pack_for(lang or "xx").latin).split())

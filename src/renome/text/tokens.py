@@ -35,3 +35,8 @@ def tokenise(text: str, *, latin: bool = False) -> list[Token]:
     ['hrůza', '😡', '😡', ';D']
     """
     return [Token(normalise_text(m.group(), latin=latin), *m.span()) for m in _TOKEN.finditer(text)]
+
+
+def split_tokens(text: str) -> list[str]:
+    """The tokens alone, of a text that is already normalised."""
+    return _TOKEN.findall(text)

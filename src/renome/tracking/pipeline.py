@@ -7,9 +7,7 @@ from pathlib import Path
 
 import polars as pl
 
-from renome.errors import RenomeError
-from renome.portrayal.commands import probability_columns
-from renome.portrayal.loading import ModelChoice, load_model
+from renome.errors import RenomeError, check_choice
 from renome.progress import note
 from renome.storage.columns import ReadOptions
 from renome.storage.dates import DateOrder
@@ -20,8 +18,10 @@ from renome.text.names import Person
 from renome.text.packs import LANGUAGE_NAMES, language_code
 from renome.tracking.articles import ArticleReader
 from renome.tracking.discovery import named_people, near_names
+from renome.tracking.events import with_events
 from renome.tracking.people_file import gather
 from renome.tracking.result import Tracking, file_names
+from renome.tracking.scoring import ScorerChoice, open_scorer
 from renome.tracking.search import MATCHES, Search, model_rows, search
 from renome.tracking.tallies import STEPS, Period, choose_period
 
@@ -34,7 +34,7 @@ def track(
     *,
     people: Source | Iterable[str | Person] | None = None,
     lang: str | None = None,
-    model: ModelChoice = None,
+    model: ScorerChoice = None,
     out: str | PathLike[str] | None = None,
     period: Period | None = None,
     surname_only: bool = True,
@@ -50,17 +50,17 @@ def track(
     `inputs` are tables, folders or data frames. `person` is one name or several, and `people` is a people
     file or more names. With `surname_only=False`, a surname counts only in an article that has the full name.
     """
-    _check_choice("period", period, (None, *STEPS))
-    _check_choice("date-order", date_order, (None, "dmy", "mdy"))
-    _check_choice("format", table_format, FORMATS)
+    check_choice("period", period, (None, *STEPS))
+    check_choice("date order", date_order, (None, "dmy", "mdy"))
+    check_choice("format", table_format, FORMATS)
     tracked = gather(person, people, people_encoding)
     if out is not None:
         check_free(Path(out), file_names(table_format))
-    scorer = load_model(model)
+    scorer = open_scorer(model)
 
     def open_reader() -> ArticleReader:
         options = ReadOptions(columns or {}, encoding, sheet)
-        known = scorer.card_["languages"]
+        known = scorer.card["languages"]
         return ArticleReader(as_sources(inputs), options, lang and language_code(lang), known, date_order)
 
     reader = open_reader()
@@ -76,29 +76,25 @@ def track(
     for warning in warnings:
         note(warning)
     targets = model_rows(mentions, tracked)
+    # A model that needs no download must not bring one about.
+    mentions, events_by_model = with_events(mentions, use_model="encoder" in scorer.card)
     result = Tracking(
         people=tracked,
         period=period or choose_period(found.volume),
         intake=reader.intake,
-        model=scorer.card_,
+        model=scorer.card,
         warnings=warnings,
-        scored=mentions.with_columns(probability_columns(scorer.predict_proba(targets), "label")),
+        scored=mentions.with_columns(scorer.columns(targets)),
         left_out=found.finds.filter(~counted).with_columns(
             pl.col("match").replace("surname-only", "surname alone")
         ),
         volume=found.volume,
         forms=found.forms,
+        events_by_model=events_by_model,
     )
     if out is not None:
         result.write(out, table_format)
     return result
-
-
-def _check_choice(option: str, value: str | None, choices: Sequence[str | None]) -> None:
-    if value not in choices:
-        raise RenomeError(
-            f"There is no {option} '{value}'; use --{option} {', '.join(filter(None, choices))}."
-        )
 
 
 def _warnings(

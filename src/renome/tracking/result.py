@@ -8,13 +8,13 @@ from typing import Any
 
 import polars as pl
 
-from renome.portrayal.articles import article_label
 from renome.portrayal.base import LABELS
 from renome.storage.outputs import staged
 from renome.storage.writing import FORMATS, write_table
 from renome.text.names import Person
 from renome.tracking import tallies
 from renome.tracking.articles import Intake
+from renome.tracking.scoring import article_rule
 from renome.tracking.shifts import Shift, find_shifts
 
 REPORT = "report.html"
@@ -40,6 +40,7 @@ class Tracking:
     left_out: pl.DataFrame  # the others
     volume: pl.DataFrame
     forms: dict[str, list[str]]
+    events_by_model: bool = False
     fiction: bool = False
 
     def __repr__(self) -> str:
@@ -52,7 +53,7 @@ class Tracking:
 
     @property
     def articles(self) -> pl.DataFrame:
-        return self.verdicts.select(*_ARTICLE, "title", "person", "story", "mentions", "label")
+        return self.verdicts.select(*_ARTICLE, "title", "person", "story", "event", "mentions", "label")
 
     @cached_property
     def verdicts(self) -> pl.DataFrame:
@@ -139,5 +140,5 @@ def _by_article(mentions: pl.DataFrame, subject: str) -> pl.DataFrame:
     voters = mentions.with_columns(mentions=pl.len().over("row", subject)).unique(
         ["row", "person", "sentence"], keep="first", maintain_order=True
     )
-    described = pl.col(*_ARTICLE, "title", "story", "mentions").first()
-    return voters.group_by("row", subject, maintain_order=True).agg(described, article_label())
+    described = pl.col(*_ARTICLE, "title", "story", "event", "mentions").first()
+    return voters.group_by("row", subject, maintain_order=True).agg(described, article_rule(mentions))

@@ -11,6 +11,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from renome.portrayal.base import LABELS
 from renome.text.packs import LANGUAGE_NAMES
 from renome.tracking.report import periods
+from renome.tracking.report.events import contrasts
 from renome.tracking.report.evidence import MOST_SENTENCES, Evidence
 from renome.tracking.result import Tracking
 from renome.tracking.shifts import FALSE_ALARM_RATE, Shift
@@ -58,6 +59,7 @@ def render(tracking: Tracking, table_format: str = "csv") -> str:
         tracking=tracking,
         people=_people(tracking, evidence),
         groups=_groups(tracking, evidence),
+        events=contrasts(evidence.finds),
         real_shifts=real,
         gap=clearest_gap(tracking.summary.filter(pl.col("outlet").is_null(), ~pl.col("thin")).to_dicts()),
         shifts=[(shift, _headlines(shift, evidence, period)) for shift in shifts],

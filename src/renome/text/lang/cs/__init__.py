@@ -67,4 +67,7 @@ PACK = Pack(
     ),
     juniors=word_set("jr junior juniora juniorovi juniorem ml mladší mladšího mladšímu mladším"),
     names_no_one=_names_no_one,
+    negations=word_set("ne není neni nikoli nikoliv ani bez"),
+    negative_prefix="ne",
+    infinitive_ending="t",
 )

@@ -61,4 +61,9 @@ PACK = Pack(
     ),
     others_before=word_set("st saint"),
     names_no_one=_names_no_one,
+    negations=word_set("not no never nor cannot without").union(
+        f"{verb}n{mark}t"
+        for verb in word_set("is are was were do does did has have had ca could wo would should ai")
+        for mark in ("'", "’", "")
+    ),
 )

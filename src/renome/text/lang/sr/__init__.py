@@ -71,4 +71,8 @@ PACK = Pack(
     ),
     juniors=word_set("jr junior juniora ml mlađi mlađeg mlađem mlađim"),
     gender_shown=_gender_shown,
+    negations=word_set(
+        """ne ni niti nisam nisi nije nismo niste nisu neću nećeš neće nećemo nećete necu neces nece necemo
+        necete nemam nemaš nemas nema nemamo nemate nemaju nemoj nemojmo nemojte"""
+    ),
 )

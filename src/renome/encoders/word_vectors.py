@@ -1,0 +1,54 @@
+"""Word vectors: trained with word2vec, or read from word2vec and fastText files."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from renome.errors import RenomeError
+
+MOST_WORDS = 500_000  # files list the commonest first
+_FASTTEXT_MAGIC = (793712314).to_bytes(4, "little")
+_TOKENS_TO_SEE = 3_000_000  # a small corpus needs many passes
+
+WordVectors = Any  # gensim's KeyedVectors
+
+
+def train_vectors(sentences: Sequence[Sequence[str]], dimensions: int = 100, window: int = 10) -> WordVectors:
+    """Skip-gram, on one thread so that the result repeats."""
+    from gensim.models import Word2Vec
+
+    tokens = sum(map(len, sentences))
+    return Word2Vec(
+        sentences,
+        vector_size=dimensions,
+        window=window,
+        sg=1,
+        min_count=1 if tokens < 10_000 else 2 if tokens < 1_000_000 else 5,
+        epochs=min(max(_TOKENS_TO_SEE // max(tokens, 1), 5), 20),
+        workers=1,
+    ).wv
+
+
+def load_vectors(path: str | PathLike[str]) -> WordVectors:
+    """`.bin` is word2vec's or fastText's binary format; anything else is their text format."""
+    path = Path(path)
+    if not path.is_file():
+        raise RenomeError(f"There is no file {path}; check the path.")
+    return _load(path.resolve(), path.stat().st_mtime_ns)
+
+
+@lru_cache(maxsize=1)
+def _load(path: Path, version: int) -> WordVectors:
+    from gensim.models import KeyedVectors
+    from gensim.models.fasttext import load_facebook_vectors
+
+    with path.open("rb") as file:
+        from_fasttext = file.read(4) == _FASTTEXT_MAGIC
+    try:
+        if from_fasttext:
+            return load_facebook_vectors(str(path))
+        return KeyedVectors.load_word2vec_format(str(path), binary=".bin" in path.suffixes, limit=MOST_WORDS)
+    except (ValueError, EOFError, AssertionError) as error:
+        raise RenomeError(f"{path.name} is not a whole word2vec or fastText file; check it.") from error

@@ -1,0 +1,1 @@
+"""Stems, lemmas and parts of speech, learnt from treebanks."""

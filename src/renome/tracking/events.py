@@ -1,0 +1,56 @@
+"""Groups the stories that tell one event in different words."""
+
+import numpy as np
+import polars as pl
+
+from renome.similarity.candidates import neighbours
+
+MOST_DAYS_APART = 1
+_CHARACTERS = 260
+_RELATED_WORDING, _SAME_WORDING = 0.22, 0.45
+_SAME_MEANING = 2.8
+_MOST_PAIRS_FOR_MODEL = 3000
+
+
+def with_events(mentions: pl.DataFrame, *, use_model: bool) -> tuple[pl.DataFrame, bool]:
+    """Adds `event`, the number of its central story, and says whether the similarity model judged them.
+
+    A story is read as its title and first sentence with a name. Without the model, the wording decides.
+    """
+    sentence = pl.col("sentence").filter(field="text").first().fill_null("")
+    stories = (
+        mentions.drop_nulls("date")
+        .group_by("story", maintain_order=True)
+        .agg(pl.col("date").min(), text=(pl.col("title").first() + " " + sentence).str.head(_CHARACTERS))
+        .sort("date", "story")
+    )
+    if stories.height < 2 or mentions["outlet"].n_unique() < 2:
+        return mentions.with_columns(event="story"), False
+    texts, days = stories["text"].to_list(), stories["date"].to_physical().to_numpy()
+    links, near = neighbours(texts, allowed=lambda pairs: np.ptp(days[pairs], axis=1) <= MOST_DAYS_APART)
+    links, near = links[near >= _RELATED_WORDING], near[near >= _RELATED_WORDING]
+    use_model = use_model and 0 < len(links) <= _MOST_PAIRS_FOR_MODEL
+    if use_model:
+        from renome.similarity.loading import load_model
+
+        margins = load_model().predict([(texts[a], texts[b]) for a, b in links]) - _SAME_MEANING
+    else:
+        margins = near.astype(float) - _SAME_WORDING
+    centres = _centres(links[margins >= 0].tolist(), margins[margins >= 0].tolist(), stories.height)
+    event = pl.col("story").replace(stories["story"], stories["story"].gather(centres))
+    return mentions.with_columns(event=event), use_model
+
+
+def _centres(links: list[list[int]], strengths: list[float], count: int) -> list[int]:
+    """The best-linked story takes its free neighbours, and so on. No chain can then join distant events."""
+    linked: list[list[int]] = [[] for _ in range(count)]
+    weights = np.zeros(count)
+    for (a, b), strength in zip(links, strengths, strict=True):
+        linked[a].append(b)
+        linked[b].append(a)
+        weights[[a, b]] += 1 + strength
+    centres: dict[int, int] = {}
+    for story in np.argsort(-weights, kind="stable").tolist():
+        if story not in centres:
+            centres |= {member: story for member in (story, *linked[story]) if member not in centres}
+    return [centres[story] for story in range(count)]
