@@ -132,3 +132,17 @@ def test_compare_writes_a_report_in_which_text_stays_text(run, tmp_path):
         assert page.locator(".errors .text").first.inner_text() == hostile["text"]
         assert page.locator("#curve circle").count() == 8
         assert page.evaluate("document.documentElement.scrollWidth") <= 380
+
+
+def test_numbers_keep_their_meaning_in_a_fold_that_lacks_a_class(tmp_path):
+    names = {"+1": "1", "+NS": "0", "-1": "-1"}
+    rows = [row | {"label": names[row["label"]]} for row in comments(12, ["+1", "+NS"]) + comments(1, ["-1"])]
+    result = sentiment.evaluate(rows, lang="sr", method="mnb", folds=3, view="three-way", out=tmp_path)
+    assert result["accuracy"] == 0.96
+
+
+def test_a_trained_model_is_measured_only_where_the_file_can_tell():
+    model, rows = sentiment.train(comments(), lang="sr", method="mnb"), comments(3, ["+1", "-1"])
+    assert "sarcasm" not in sentiment.evaluate(rows, model=model)["views"]
+    with pytest.raises(RenomeError, match="0 could be negative or neutral"):
+        sentiment.evaluate([row | {"label": int(row["label"] == "+1")} for row in rows], model=model)

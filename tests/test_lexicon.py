@@ -66,7 +66,7 @@ def test_no_known_word_takes_the_higher_baseline_and_a_repeated_text_its_majorit
 
 def test_annotators_precisions_are_weighted_and_their_frequencies_averaged():
     model = fitted(["so so so", "so", "so so so"], ["pos", "neg", "neg"], ["ann", "ann", "bob"])
-    assert model.frequencies_[0].tolist() == [2, 1.5]
+    assert model.frequencies_[0].tolist() == [2.5, 1.5]
 
 
 @pytest.mark.parametrize(
@@ -116,7 +116,7 @@ def test_growing_finds_the_seeds_companions():
     seeds = [{"word": "good", "polarity": "positive"}, {"word": "bad", "polarity": "negative"}]
     grown = lexicon.grow(seeds, texts, lang="en", size=2)
     assert grown.predict(["superb", "dreadful", "film"]).tolist() == ["positive", "negative", "neutral"]
-    with pytest.raises(RenomeError, match="No negative seed"):
+    with pytest.raises(RenomeError, match="no negative word"):
         lexicon.grow(seeds[:1], texts, lang="en")
 
 
@@ -137,3 +137,18 @@ def test_track_sums_a_lexicon_over_an_articles_sentences_by_their_length(tmp_pat
     other = SentimentModel(HajicBayes("en")).fit(["hero", "crook"], ["positive", "negative"])
     with pytest.raises(RenomeError, match="only a lexicon"):
         renome.track(articles, "Ann Marlow", lang="en", model=other)
+
+
+def test_a_lists_polarity_gives_the_sign_and_negation_turns_an_adjective():
+    words = [("dobrý", "positive"), ("hrozný", "negative")]
+    rows = [
+        {"word": word, "polarity": label, "score": 0.9, "freq_corpus": 5, "negated": "N"}
+        for word, label in words
+    ]
+    texts = ["Film je dobrý", "Film je hrozný", "Film není moc dobrý", "Není dlouhý, je dobrý"]
+    assert lexicon.import_(rows, lang="cs").predict(texts).tolist() == [
+        "positive",
+        "negative",
+        "negative",
+        "positive",
+    ]

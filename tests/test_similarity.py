@@ -23,7 +23,7 @@ AWKWARD = [
     ("qqzx", "wwvy"),
     ("😀", "Vlada"),
     ("<s> </s>", "\ufeff"),
-    ("reč " * 2000, "Vlada usvaja"),
+    ("reč " * 190 + "ы" * 900, "Vlada usvaja"),
 ]
 
 

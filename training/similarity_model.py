@@ -23,9 +23,10 @@ def columns(rows: Rows) -> tuple[list[tuple[str, str]], list[float]]:
 
 
 def default() -> None:
-    model = Alignment("sr").fit(
-        *columns(sts_benchmark("train") + scored_pairs())
-    )  # "sr" reads Cyrillic as Latin
+    english = sts_benchmark("train")
+    # The image captions and the headlines are left out: the Czech corpus that measures it translates them.
+    rows = english[:1000] + english[2000:3700] + scored_pairs()
+    model = Alignment("sr").fit(*columns(rows))  # "sr" reads Cyrillic as Latin
     model.languages_ = ["cs", "sr", "en"]
     put_in_package(model, ALIGNMENT)
 

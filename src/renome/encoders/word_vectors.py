@@ -6,7 +6,10 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from renome.errors import RenomeError
+from renome.text.packs import spelled
 
 MOST_WORDS = 500_000  # files list the commonest first
 _FASTTEXT_MAGIC = (793712314).to_bytes(4, "little")
@@ -31,16 +34,27 @@ def train_vectors(sentences: Sequence[Sequence[str]], dimensions: int = 100, win
     ).wv
 
 
-def load_vectors(path: str | PathLike[str]) -> WordVectors:
+def load_vectors(path: str | PathLike[str], lang: str | None = None) -> WordVectors:
     """`.bin` is word2vec's or fastText's binary format; anything else is their text format."""
     path = Path(path)
     if not path.is_file():
         raise RenomeError(f"There is no file {path}; check the path.")
-    return _load(path.resolve(), path.stat().st_mtime_ns)
+    return _load(path.resolve(), path.stat().st_mtime_ns, lang)
 
 
 @lru_cache(maxsize=1)
-def _load(path: Path, version: int) -> WordVectors:
+def _load(path: Path, version: int, lang: str | None) -> WordVectors:
+    vectors = _read(path)
+    if not np.isfinite(vectors.vectors).all():
+        raise RenomeError(f"{path.name} holds a value that is not a number; mend it.")
+    # Texts reach the vectors in one spelling, so Serbian Cyrillic must be found under Latin.
+    for place, word in enumerate(vectors.index_to_key):
+        if vectors.key_to_index.setdefault(respelt := spelled(word, lang), place) == place:
+            vectors.index_to_key[place] = respelt
+    return vectors
+
+
+def _read(path: Path) -> WordVectors:
     from gensim.models import KeyedVectors
     from gensim.models.fasttext import load_facebook_vectors
 

@@ -6,6 +6,7 @@ import numpy as np
 from scipy.stats import rankdata
 
 from renome.evaluation.metrics import Floats
+from renome.progress import note
 
 _RESAMPLES, _PERMUTATIONS = 1000, 1999
 
@@ -22,6 +23,8 @@ def spearman(predicted: Floats, wanted: Floats) -> Floats:
 
 
 def correlations(predicted: Floats, wanted: Floats) -> dict[str, Any]:
+    if not np.ptp(predicted):
+        note("Every prediction is the same, so the correlations are undefined; they are given as 0.")
     random = np.random.default_rng(0)
     draws = (random.integers(len(wanted), size=len(wanted)) for _ in range(_RESAMPLES))
     resampled = np.array(

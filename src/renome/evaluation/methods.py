@@ -10,15 +10,25 @@ from renome.storage.estimators import load_estimator
 from renome.text.morphology.stemming import SuffixStemmer
 from renome.text.morphology.tagger import Tagger
 
+_COUNTS = ("ngrams", "dimensions", "window")
 _NUMBERS = ("C", "beta", "shift", "significance")  # settings that are None until given
 
 
-def configured(method: str, methods: Mapping[str, Callable[[str], Any]], lang: str, seed: int) -> Any:
+def configured(
+    method: str,
+    methods: Mapping[str, Callable[[str], Any]],
+    lang: str,
+    seed: int,
+    fixed: tuple[str, ...] = (),
+) -> Any:
+    """`fixed` names the settings that would have no effect."""
     name, *pairs = _words(method)
     check_choice("method", name, methods)
     estimator = methods[name](lang)
     defaults = estimator.get_params()
-    paths = {path.rpartition("__")[2]: path for path in defaults if not path.endswith(("lang", "steps"))}
+    paths = {
+        path.rpartition("__")[2]: path for path in defaults if not path.endswith(("lang", "steps", *fixed))
+    }
     settings: dict[str, Any] = {"seed": seed} if "seed" in paths else {}
     for key, _, value in (pair.partition("=") for pair in pairs):
         check_choice(f"setting of {name} called", key, paths)
@@ -47,8 +57,10 @@ def _value(key: str, text: str, default: Any) -> Any:
         return load_estimator(Path(text), task, [SuffixStemmer, Tagger])  # so that the model holds it
     if key in ("parts_of_speech", "flip") and text.lower() not in ("segment", "none"):
         return text.upper().split(",")
-    if key in ("tagger", "encoder", "vectors", "frequencies") and text and Path(text).exists():
-        return str(Path(text).resolve())
+    if key in ("tagger", "encoder", "vectors", "frequencies", "corpus"):
+        return str(Path(text).resolve()) if text and Path(text).exists() else text
+    if key in _COUNTS and not (text.isdecimal() and 0 < int(text) <= 1000):
+        raise RenomeError(f"{key} cannot be '{text}'; write a whole number from 1 to 1000.")
     try:
         value = json.loads({"none": "null", "yes": "true", "no": "false"}.get(text.lower(), text.lower()))
     except ValueError:

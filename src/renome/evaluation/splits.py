@@ -18,7 +18,7 @@ Split = tuple[Rows, Rows]  # to train on, to test on
 
 def duplicate_key(text: str) -> str:
     """The same for texts that differ only in script, case, accents, spacing or punctuation."""
-    return " ".join(read_word(word, True).key for word in WORD.findall(text)) or text.strip()
+    return "".join(read_word(word, True).key for word in WORD.findall(text)) or text.strip()
 
 
 def units(texts: Sequence[str], groups: Sequence[Hashable] | None = None) -> Rows:
@@ -71,7 +71,7 @@ def against_test(together: Rows, count: int) -> Split:
 
 def halves(strata: Sequence[Any], together: Rows, count: int, seed: int = 0) -> list[Split]:
     """Hajič's evaluation: `count` random splits into a half to train on and a half to test on."""
-    return [folds(strata, together, 2, seed * count + repeat)[0] for repeat in range(count)]
+    return [folds(strata, together, 2, seed * count + repeat)[repeat % 2] for repeat in range(count)]
 
 
 def inner_folds(texts: Sequence[str], strata: NDArray[Any], count: int = 5) -> list[Split]:

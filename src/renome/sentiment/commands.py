@@ -100,7 +100,9 @@ def check_language(model: SentimentModel, texts: list[str], lang: str | None, so
 
 def fit(model: SentimentModel, data: Labelled, rows: Sequence[int]) -> SentimentModel:
     texts, labels, _, annotators = ([column[i] for i in rows] if column else [] for column in data)
-    return model.fit(texts, labels, annotators if isinstance(model.estimator, PolarityLexicon) else None)
+    return model.fit(
+        texts, labels, annotators if isinstance(model.estimator, PolarityLexicon) else None, set(data.labels)
+    )
 
 
 def warn_of_classes(labels: list[str], view: str | None, folds: int) -> None:

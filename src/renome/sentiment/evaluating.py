@@ -144,6 +144,8 @@ def _experiment(
     if folds < 2:
         raise RenomeError("Cross-validation needs two folds or more; raise --folds.")
     data = read_labelled(as_sources(sources), options)
+    if test is not None and split != "stratified":
+        raise RenomeError("--test replaces the folds; leave out --split.")
     if test is not None:
         return _with_test(
             len(data.texts), read_labelled(as_sources(sources) + as_sources(test), options), view
@@ -159,13 +161,15 @@ def _experiment(
 def _with_test(count: int, data: Labelled, view: str | None) -> tuple[Experiment, dict[str, Any]]:
     together = splits.units(data.texts)
     train, test = splits.against_test(together, count)
-    reading_of([data.labels[i] for i in train], view)
-    reading_of(data.labels, view)
+    reading_of([data.labels[i] for i in train], None)
+    warn_of_classes(data.labels, view, 0)
     return Experiment(data, together, [(train, test)]), {"split": "test file"}
 
 
 def _as_trained(model: SentimentModel, data: Labelled, view: str | None) -> tuple[Experiment, list[str]]:
     """The views that both the model and the labels support, the model's default first."""
+    if "0" in data.labels and "-1" not in data.labels and "0" not in model.labels_:
+        raise RenomeError("The label 0 could be negative or neutral; write the labels as words.")
     data = data._replace(labels=in_spelling_of(model.labels_, data.labels))
     rows = np.arange(len(data.texts))
     experiment = Experiment(data, splits.units(data.texts), [(rows[:0], rows)], tuple(model.labels_))
@@ -175,6 +179,15 @@ def _as_trained(model: SentimentModel, data: Labelled, view: str | None) -> tupl
     ]
     unknown = {own[label] for label in data.labels} - {own[label] for label in model.labels_}
     shared = [of for of in shared if not (of == OWN and unknown)]
+    # A view in which the file has one class, or none, measures nothing.
+    varied = [
+        of for of in shared if len({experiment.readings[of][label] for label in data.labels} - {None}) > 1
+    ]
+    if shared and not varied:
+        raise RenomeError(f"In the view {shared[0]} the rows have a single class; add rows of another.")
+    shared = varied
+    if shared and (neutral := sum(not experiment.readings[shared[0]][label] for label in data.labels)):
+        note(f"The neutral rows ({neutral:,}) have no {shared[0]}, so they do not count in this view.")
     if not shared:
         stray = min(map(str, unknown or data.labels))
         raise RenomeError(

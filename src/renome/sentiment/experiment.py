@@ -39,7 +39,7 @@ class Answers(NamedTuple):
             of = figures["classes"]["sarcastic"]
             own = (
                 of["f1"] or 0.0,
-                of["f1_interval"],
+                of["f1_interval"] if of["f1"] else [0.0, 0.0],
                 2 * of["share"] / (1 + of["share"]) * (of["share"] > 0.5),
             )
         else:

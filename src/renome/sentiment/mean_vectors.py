@@ -40,7 +40,7 @@ class MeanVectors(TextClassifier):
 
     def _fit(self, texts: list[str], classes: Classes) -> None:
         words = self._word_steps.transform(texts)
-        known = load_vectors(self.vectors) if self.vectors else self._trained(words)
+        known = load_vectors(self.vectors, self._word_steps.lang) if self.vectors else self._trained(words)
         # fastText also has vectors for words that it does not list.
         used = (word for row in words for word in row if word in known)
         self.words_ = list(dict.fromkeys([*known.index_to_key[:MOST_WORDS], *used]))

@@ -45,7 +45,10 @@ def build(method: Method, lang: str, view: str | None, seed: int = 0) -> Sentime
     """`method` is an estimator, or a name followed by settings, as in `svm ngrams=2 tfidf=true`."""
     if not isinstance(method, str):
         return SentimentModel(method, view)
-    estimator = configured(method, METHODS, lang, seed)
+    searched = (
+        ("emoticons", "repeats", "morphology", "negation", "ngrams") if method.startswith("search") else ()
+    )
+    estimator = configured(method, METHODS, lang, seed, searched)
     by_view = {of: {"steps__negation": scope} for of, scope in _THESIS_SCOPES.items()}
     follows_thesis = "steps__negation" in estimator.get_params() and "negation=" not in method
     return SentimentModel(estimator, view, by_view if follows_thesis else None)

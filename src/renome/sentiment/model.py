@@ -39,25 +39,33 @@ class SentimentModel(ClassifierMixin, Saveable):
     ) -> None:
         self.estimator, self.view, self.by_view = estimator, view, by_view
 
-    def fit(self, X: Iterable[str], y: Iterable[str], annotators: Sequence[str] | None = None) -> Self:
+    def fit(
+        self,
+        X: Iterable[str],
+        y: Iterable[str],
+        annotators: Sequence[str] | None = None,
+        scheme: Iterable[str] = (),
+    ) -> Self:
+        """`scheme` lists labels that exist, though these rows may lack them."""
         texts, labels = as_texts(X), [str(label) for label in y]
-        reading_of(labels, self.view)
         self._forget()
-        self.labels_, self.languages_ = sorted(set(labels)), list[str]()
-        possible = readings(labels)
+        self.labels_, self.languages_ = sorted({*labels, *scheme}), list[str]()
+        reading_of(self.labels_, self.view)
+        possible = readings(self.labels_)
         wanted = [self.view] if self.view and not self.estimator.joint else possible
-        self.views_ = list(dict.fromkeys(own_view(labels) if view == OWN else view for view in wanted))
+        self.views_ = list(dict.fromkeys(own_view(self.labels_) if view == OWN else view for view in wanted))
         if self.estimator.joint:
             self.parts_ = {OWN: clone(self.estimator).fit(texts, labels)}
             return self
         self.parts_ = {}
         for view in self.views_:
             rows = [i for i, label in enumerate(labels) if possible[view][label]]
+            classes = [possible[view][labels[i]] for i in rows]
             more = {"annotators": [annotators[i] for i in rows]} if annotators else {}
             part = clone(self.estimator).set_params(**(self.by_view or {}).get(view, {}))
-            self.parts_[view] = part.fit(
-                [texts[i] for i in rows], [possible[view][labels[i]] for i in rows], **more
-            )
+            if len(set(classes)) > 1:
+                self.parts_[view] = part.fit([texts[i] for i in rows], classes, **more)
+        self.views_ = list(self.parts_)
         return self
 
     @property

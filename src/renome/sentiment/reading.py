@@ -50,7 +50,7 @@ def read_labelled(sources: Sequence[Source], options: ReadOptions) -> Labelled:
         )
     groups, annotators = (
         [row.word(column) or f"row {n}" for n, (row, _) in enumerate(rows)]
-        if column in rows[0][0].values
+        if any(column in row.values for row, _ in rows)
         else []
         for column in ("group", "annotator")
     )

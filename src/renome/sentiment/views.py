@@ -60,15 +60,13 @@ def reading_of(labels: Iterable[str], view: str | None) -> Reading:
 
 
 def classes_of(reading: Reading) -> list[str]:
-    present = set(filter(None, reading.values()))
-    order = next((classes for classes in VIEWS.values() if present <= set(classes)), sorted(present))
-    return [name for name in order if name in present]
+    return sorted(set(filter(None, reading.values())))
 
 
 def own_view(labels: Iterable[str]) -> str:
     """The named view that is the labels themselves, if there is one."""
     found = readings(labels)
-    return next((view for view in reversed(VIEWS) if found.get(view) == found[OWN]), OWN)
+    return next((view for view in ("six-way", *VIEWS) if found.get(view) == found[OWN]), OWN)
 
 
 def _meanings(label: str, labels: Collection[str]) -> Reading:

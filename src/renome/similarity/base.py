@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.base import RegressorMixin
+from sklearn.utils.validation import check_is_fitted
 
 from renome.errors import RenomeError
 from renome.evaluation.correlation import pearson
@@ -50,6 +51,7 @@ class PairScorer(RegressorMixin, Saveable):
         return self
 
     def predict(self, X: Iterable[Sequence[str]]) -> Scores:
+        check_is_fitted(self)
         pairs = [_in_order(pair) for pair in self._spelled(X)]
         scores = {pair: TOP * (pair[0] == pair[1]) for pair in pairs}
         asked = [(first, second) for first, second in scores if first and first != second]

@@ -1,5 +1,6 @@
 """The Python twins of `renome similarity search` and `pairs`. A cheap step picks what the model scores."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from os import PathLike
@@ -10,7 +11,7 @@ import polars as pl
 
 from renome.errors import RenomeError
 from renome.progress import note, with_progress
-from renome.similarity.base import TOP, Scores
+from renome.similarity.base import MOST_CHARACTERS, TOP, Scores
 from renome.similarity.candidates import Links, neighbours, wording
 from renome.similarity.commands import model_for
 from renome.similarity.loading import ModelChoice
@@ -32,7 +33,7 @@ _NEAR_WORDING, _RELATED_WORDING = 0.4, 0.15
 _SCORED_PER_WANTED = 5
 _TEXTS = replace(
     TEXTS,
-    columns=("text", "outlet"),
+    columns=("text", "outlet", "title"),
     more_names={
         "text": TEXTS.more_names["text"] + " lead perex abstract title headline titulek naslov наслов"
     },
@@ -55,6 +56,8 @@ def search(
     queries = [query] if isinstance(query, str) else list(query)
     if not queries or not all(map(str.strip, queries)):
         raise RenomeError("The query is empty; give some words with --query.")
+    if top < 1 or max(map(len, queries)) > MOST_CHARACTERS:
+        raise RenomeError(f"A query has up to {MOST_CHARACTERS:,} characters, and --top is 1 or more.")
     rows, texts = _read(source, ReadOptions(columns or {}, encoding, sheet), out)
     scorer, found = model_for(model, texts, lang, source_name(source)), []
     words = wording(queries + texts)
@@ -89,11 +92,18 @@ def pairs(
     scorer = model_for(model, texts, lang, source_name(source))
     first: dict[str, int] = {}
     copies = [(first[text], i) for i, text in enumerate(texts) if first.setdefault(text, i) != i]
-    links, near = neighbours(list(first))
-    links = np.array(list(first.values()))[links]
+    places, outlets = np.array(list(first.values())), defaultdict[str, set[str]](set)
+    for i, (row, text) in enumerate(zip(rows, texts, strict=True) if spread else ()):
+        outlets[text].add(row.word("outlet") or f"row {i}")
+    numbers: dict[object, int] = {}
+    # A text that several outlets ran differs in outlet from any other.
+    sole = np.array(
+        [numbers.setdefault(min(of) if len(of) == 1 else i, i) for i, of in enumerate(outlets.values())]
+    )
+    links, near = neighbours(list(first), (lambda found: np.ptp(sole[found], axis=1) > 0) if spread else None)
+    links = places[links]
     if spread:
-        outlets = np.array([row.word("outlet") or f"row {i}" for i, row in enumerate(rows)])
-        apart = np.flatnonzero((near >= _RELATED_WORDING) & (outlets[links[:, 0]] != outlets[links[:, 1]]))
+        apart = np.flatnonzero(near >= _RELATED_WORDING)
         kept = apart[_evenly(np.floor(near[apart] * 10), np.random.default_rng(0).random(len(apart)))]
         kept = kept[: _SCORED_PER_WANTED * spread]
         links, near = links[kept], near[kept]
@@ -121,6 +131,10 @@ def _read(
     if out is not None:
         check_table_free(Path(out))
     every = read_texts(source, options, _TEXTS)
+    every = [
+        row if row.word("text") else row._replace(values=row.values | {"text": row.text("title")})
+        for row in every
+    ]
     rows = [row for row in every if row.word("text")]
     if not rows:
         raise RenomeError(f"Every text in {source_name(source)} is empty; check the text column.")
@@ -130,7 +144,7 @@ def _read(
         return rows, [short_text(row, "text", source) for row in rows]
     pack, starts = (
         pack_for(guess_language(row.text("text") for row in rows)),
-        (row.word("text")[:1000] for row in rows),
+        (row.word("text")[:MOST_CHARACTERS] for row in rows),
     )
     return rows, [text[slice(*(split_sentences(text, pack) or [(0, len(text))])[0])] for text in starts]
 
@@ -144,7 +158,7 @@ def _vector_cosines(queries: list[str], texts: Sequence[str]) -> Scores:
             (WORD.findall(spelled(text, "sr").lower()) or [text] for text in some), places, learn=True
         )
         weights = rarities(list(places), ("cs", "sr", "en")) ** 2
-        sums = counts @ (word_vectors(list(places), None) * weights[:, None])
+        sums = counts @ (word_vectors(list(places)) * weights[:, None])
         return np.asarray(sums / np.linalg.norm(sums, axis=1, keepdims=True).clip(1e-9))
 
     asked = summed(queries).T

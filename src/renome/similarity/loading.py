@@ -47,7 +47,9 @@ METHODS: dict[str, Callable[[str], PairScorer]] = {
 
 
 def build(method: Method, lang: str, seed: int = 0) -> PairScorer:
-    built: PairScorer = configured(method, METHODS, lang, seed) if isinstance(method, str) else clone(method)
+    built: PairScorer = (
+        configured(method, METHODS, lang, seed, ("ngrams",)) if isinstance(method, str) else clone(method)
+    )
     return built
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from renome.errors import RenomeError
 from renome.similarity.base import TOP, Link, Pair, PairScorer, Scores
-from renome.similarity.words import Split, split, thesis_steps, word_vectors
+from renome.similarity.words import Split, check_coverage, split, thesis_steps, word_vectors
 from renome.text.steps import TextSteps
 
 _VECTOR_LENGTH = 3.0  # about a word2vec vector's; beside the words, it sets the mean vector's weight
@@ -32,8 +32,11 @@ class Overlap(PairScorer):
     ) -> None:
         self.lang, self.words, self.means, self.steps, self.vectors = lang, words, means, steps, vectors
 
+    def __sklearn_is_fitted__(self) -> bool:
+        return True
+
     def _fit(self, pairs: list[Pair], scores: Scores) -> None:
-        pass
+        check_coverage(pairs, self.vectors if self.means else None, self.lang)
 
     def _scores(self, pairs: list[Pair]) -> Scores:
         if not (self.words or self.means):
@@ -48,7 +51,7 @@ class Overlap(PairScorer):
         products = self.words * np.array([len(one & other), len(one), len(other)], dtype=float)
         if self.means:
             a, b = (
-                _VECTOR_LENGTH * word_vectors(text.words, self.vectors).mean(axis=0)
+                _VECTOR_LENGTH * word_vectors(text.words, self.vectors, self.lang).mean(axis=0)
                 for text in (first, second)
             )
             products += [a @ b, a @ a, b @ b]

@@ -11,8 +11,17 @@ from renome.encoders.runtime import on_all_cores
 from renome.errors import RenomeError, check_choice
 from renome.evaluation.correlation import pearson
 from renome.evaluation.splits import sorted_folds
+from renome.progress import note
 from renome.similarity.base import Link, Pair, PairScorer, Scores
-from renome.similarity.words import Split, has_frequencies, rarities, split, thesis_steps, word_vectors
+from renome.similarity.words import (
+    Split,
+    check_coverage,
+    has_frequencies,
+    rarities,
+    split,
+    thesis_steps,
+    word_vectors,
+)
 from renome.storage.estimators import load_estimator
 from renome.text.morphology.tagger import Tagger
 from renome.text.morphology.treebanks import TAG_SETS
@@ -23,7 +32,8 @@ if TYPE_CHECKING:
     from renome.similarity.prepared import Places, Prepared
     from renome.similarity.tag_search import Setting
 
-_STARTS = tuple(product((10, 8), (True, False)))
+_STARTS = ((10, False), (10, True), (8, True))
+MOST_WORDS = 200  # time and memory grow with the square
 _MOST_SEARCHED = 3000  # pairs
 _UNIVERSAL = {
     "NOUN": "N",
@@ -77,6 +87,7 @@ class WordPairing(PairScorer):
             raise RenomeError(
                 "There are no word frequencies for this language; set frequencies=FILE, of word and count."
             )
+        check_coverage(pairs, self.vectors, self.lang)
         self.tagger_ = self._chosen_tagger() if self.pos else None
         sample = np.sort(np.random.default_rng(0).permutation(len(pairs))[:_MOST_SEARCHED])
         prepared, scores = self._prepared([pairs[i] for i in sample]), scores[sample]
@@ -85,6 +96,8 @@ class WordPairing(PairScorer):
         self.weights_, self.allowed_, self.blend_ = setting
         sums = scores_under(batch, setting)
         self.line_ = np.linalg.lstsq(np.c_[sums, np.ones(len(sums))], scores)[0]
+        if self.line_[0] < 0:
+            note("The scores fall as the texts grow more alike; check that 5 means the same.")
 
     def _searched(self, pairs: list["Prepared"], scores: Scores) -> "Setting":
         from renome.similarity.prepared import Batch
@@ -111,13 +124,12 @@ class WordPairing(PairScorer):
         )
 
     def _links(self, pair: Pair) -> list[Link]:
-        from renome.similarity.kernels import similarities
+        from renome.similarity.kernels import matching
         from renome.similarity.prepared import Batch
 
         [own] = self._prepared([pair])
-        _, partners, values = similarities(Batch([own]).packed(self.blend_), self._setting.factors[None])
-        places = [(i, j, 1.0) for i, j in own.twins]
-        places += [(i, own.columns[partners[k]], values[k]) for k, i in enumerate(own.rows) if values[k]]
+        links = matching(Batch([own]).packed(self.blend_), self._setting.factors)
+        places = [(i, j, 1.0) for i, j in own.twins] + [(own.rows[i], own.columns[j], v) for i, j, v in links]
         return [Link(own.first.words[i], own.second.words[j], min(float(v), 1)) for i, j, v in sorted(places)]
 
     @cached_property
@@ -130,6 +142,11 @@ class WordPairing(PairScorer):
         from renome.similarity.prepared import Side, prepare
 
         def side(text: Split) -> Side:
+            if len(text.words) > MOST_WORDS:
+                raise RenomeError(
+                    f"The text '{' '.join(text.words[:6])}' has over {MOST_WORDS} words, too many to pair; "
+                    "split it, or use the method auto."
+                )
             tags = np.zeros(len(text.words), dtype=np.intp)
             if self.tagger_:
                 triples = self.tagger_.predict([text.tokens])[0]
@@ -137,7 +154,7 @@ class WordPairing(PairScorer):
             rare = (
                 rarities(text.words, [self.lang], self.frequencies) if self.frequency else np.ones(len(tags))
             )
-            return Side(text.words, text.forms, word_vectors(text.words, self.vectors), rare, tags)
+            return Side(text.words, text.forms, word_vectors(text.words, self.vectors, self.lang), rare, tags)
 
         steps = self.steps or thesis_steps(self.lang)
         kept = _store(

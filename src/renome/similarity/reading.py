@@ -7,25 +7,35 @@ from dataclasses import replace
 import numpy as np
 
 from renome.errors import RenomeError
+from renome.progress import note
 from renome.similarity.base import MOST_CHARACTERS, TOP, Pair, Scores
 from renome.storage.columns import ReadOptions, Schema
 from renome.storage.tables import Row, Source, read_sound_rows, source_name
 
-_NUMBER = re.compile(r"\d+([.,]\d+)?")
+_NUMBER = re.compile(r"\d+([.,]\d+)?(e-\d+)?")
 _TEXT_NAMES = "text sentence veta recenica tekst текст question s"
 
 
 def _name_columns(rows: list[list[str]]) -> list[str] | None:
-    """With no header, two columns of text are the pair, and the first column of numbers to 5 is the score."""
+    """With no header, two columns of text are the pair, and the first column of numbers is the score."""
     columns = list(zip(*rows, strict=True))
-    numbers = [i for i, cells in enumerate(columns) if all(map(_NUMBER.fullmatch, cells))]
+    numbers = [
+        i
+        for i, cells in enumerate(columns)
+        if sum(bool(_NUMBER.fullmatch(c)) for c in cells) > len(cells) / 2
+    ]
     texts = [i for i, cells in enumerate(columns) if i not in numbers and " " in cells[0] + cells[-1]]
     # A header that renome does not know must not pass for a pair.
-    if len(texts) != 2 or not (numbers or all(columns[i][0].count(" ") > 1 for i in texts)):
+    if len(texts) != 2 or not all(any(map(str.isalpha, columns[i][0])) for i in texts):
         return None
-    scores = [i for i in numbers if all(_score(cell) is not None for cell in columns[i])]
-    if len(scores) > 1 and all(cell.isdecimal() for cell in columns[scores[0]]):
-        scores = []  # several annotators with no mean before them, or an id
+    if not any(_NUMBER.fullmatch(columns[i][0]) for i in numbers) and (
+        numbers or min(columns[i][0].count(" ") for i in texts) < 3
+    ):
+        return None
+    # Beside annotators' scores or ids, only a first column with fractions is surely the score.
+    scores = (
+        numbers if len(numbers) == 1 or (numbers and not all(map(str.isdecimal, columns[numbers[0]]))) else []
+    )
     names = dict(zip([*texts, *scores[:1]], ("text1", "text2", "score"), strict=False))
     return [names.get(i, "") for i in range(len(columns))]
 
@@ -37,7 +47,7 @@ _PAIRS = Schema(
     more_names={
         "text1": " ".join(f"{name}1 {name}a" for name in _TEXT_NAMES.split()) + " first",
         "text2": " ".join(f"{name}2 {name}b" for name in _TEXT_NAMES.split()) + " second",
-        "score": "similarity label gold skore podobnost ocena slicnost оцена",
+        "score": "similarityscore similarity relatednessscore label skore podobnost ocena slicnost оцена",
     },
     name_columns=_name_columns,
 )
@@ -46,6 +56,12 @@ _SCORED = replace(_PAIRS, columns=(*_PAIRS.columns, "score"), required=(*_PAIRS.
 
 def read_pairs(source: Source, options: ReadOptions, schema: Schema = _PAIRS) -> tuple[list[Row], list[Pair]]:
     rows = list(read_sound_rows(source, schema, options))
+    for row in rows:
+        # A row with no score, in a table with no header, has its texts one column early.
+        if row.cells.get("text2", "") is None and not _NUMBER.match(str(row.cells.get("score", 0))):
+            raise RenomeError(
+                f"Row {row.line} of {source_name(source)} has too few cells; mend or remove it."
+            )
     if not rows:
         raise RenomeError(f"{source_name(source)} has no rows; check the file.")
     return rows, [(short_text(row, "text1", source), short_text(row, "text2", source)) for row in rows]
@@ -66,6 +82,8 @@ def read_scored(sources: Sequence[Source], options: ReadOptions) -> tuple[list[P
             scores.append(score)
     if len(set(scores)) < 2:
         raise RenomeError("Every pair has the same score; add pairs with others.")
+    if max(scores) <= 1:
+        note("No score is above 1, though the scale runs to 5, which identical texts always get.")
     return pairs, np.array(scores)
 
 

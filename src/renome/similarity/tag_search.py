@@ -45,7 +45,7 @@ def uniform(count: int, start: Start = (10, True)) -> Setting:
 
 
 def scores_under(batch: Batch, setting: Setting, classes: Places | None = None) -> Scores:
-    return np.asarray(similarities(batch.packed(setting.blend, classes), setting.factors[None])[0][:, 0])
+    return np.asarray(similarities(batch.packed(setting.blend, classes), setting.factors[None])[:, 0])
 
 
 def best_blend(batch: Batch, setting: Setting, wanted: Scores, classes: Places | None = None) -> Setting:
@@ -67,7 +67,7 @@ def search(pairs: Sequence[Prepared], wanted: Scores, classes: Places, start: St
 def keep_pairwise_scores(pairs: Sequence[Prepared], classes: Places, start: Start) -> None:
     """The first step's scores need no label, so every fold can use them."""
     if new := [pair for pair in pairs if start not in pair.kept]:
-        found = similarities(Batch(new).packed(BLENDS[0], classes), _pairwise(start)[1])[0]
+        found = similarities(Batch(new).packed(BLENDS[0], classes), _pairwise(start)[1])
         for pair, row in zip(new, found, strict=True):
             pair.kept[start] = row.astype(np.float32)
 
@@ -102,9 +102,7 @@ def _pseudo_exhaustive(
     while math.prod(map(len, candidates)) > _MOST_COMBINATIONS:
         max(candidates, key=len).pop()
     tried = [Setting(np.array(weights), allowed) for weights in product(*candidates)]
-    scores = similarities(batch.packed(BLENDS[0], classes), np.stack([setting.factors for setting in tried]))[
-        0
-    ]
+    scores = similarities(batch.packed(BLENDS[0], classes), np.stack([setting.factors for setting in tried]))
     return best_blend(batch, tried[int(pearson(scores.T, wanted).round(10).argmax())], wanted, classes)
 
 
@@ -112,7 +110,7 @@ def move_merits(batch: Batch, wanted: Scores, setting: Setting) -> Scores:
     """Pearson's r after each move, by tag, place in STEPS, and the tag to flip with; the last flips none."""
     packed, x, y = batch.packed(setting.blend), scores_under(batch, setting), wanted - wanted.mean()
     sums = move_sums(
-        packed, setting.weights, np.ascontiguousarray(setting.allowed), y, WEIGHTS[0], WEIGHTS[-1]
+        packed, setting.weights, np.ascontiguousarray(setting.allowed), y, (WEIGHTS[0], WEIGHTS[-1])
     )
     sums[:, :, :-1] += sums[:, :, -1:]
     total, squares, products = np.moveaxis(sums + np.array([x.sum(), x @ x, x @ y]), -1, 0)

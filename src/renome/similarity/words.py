@@ -12,16 +12,19 @@ from numpy.typing import NDArray
 from renome.encoders.hub import MINILM
 from renome.encoders.word_vectors import load_vectors
 from renome.errors import RenomeError
+from renome.progress import note
 from renome.storage.columns import Schema
 from renome.storage.tables import read_sound_rows
 from renome.text.packs import spelled
 from renome.text.steps import TextSteps
+from renome.text.words import WORD
 
 _RAREST = 1e-8  # the relative frequency of a word that wordfreq lacks
 _WORDFREQ_CODES = {"sr": "sh"}
 _COUNTS = Schema(
     ("word", "count"),
     (("word",), ("count",)),
+    mend="head its columns word and count",
     more_names={"word": "form slovo reč", "count": "frequency freq četnost frekvencija"},
     name_columns=lambda rows: ["word", "count"] if len(rows[0]) == 2 and rows[0][1].isdecimal() else None,
 )
@@ -54,10 +57,18 @@ def split(texts: Sequence[str], steps: TextSteps) -> list[Split]:
     return result
 
 
-def word_vectors(words: Sequence[str], file: str | Path | None) -> NDArray[np.float32]:
+def check_coverage(pairs: Sequence[tuple[str, str]], file: str | Path | None, lang: str | None) -> None:
+    words = list({word for pair in pairs for text in pair for word in WORD.findall(text)}) if file else []
+    if words and (share := word_vectors(words, file, lang).any(axis=1).mean()) < 0.5:
+        note(f"Only {share:.0%} of the words have a vector in {Path(str(file)).name}; check its language.")
+
+
+def word_vectors(
+    words: Sequence[str], file: str | Path | None = None, lang: str | None = None
+) -> NDArray[np.float32]:
     """In rows of length 1, or 0 for a word that the file lacks."""
     if file:
-        known = load_vectors(file)
+        known = load_vectors(file, lang)
         found = (next((known[w] for w in (word.lower(), word) if w in known), None) for word in words)
         rows = [np.zeros(known.vector_size) if vector is None else vector for vector in found]
     else:

@@ -11,6 +11,8 @@ from sklearn.base import BaseEstimator
 from renome.errors import RenomeError
 from renome.storage.models import Arrays, read_model, write_model
 
+_MOST_PADDED = 50  # strings; NumPy pads each to the longest
+
 
 class Saveable(BaseEstimator):
     """What it learnt is in attributes that end in `_`. Those that begin with `_` are caches of that."""
@@ -83,7 +85,7 @@ def _unpacked(value: Any, arrays: Arrays, kinds: dict[str, type[Saveable]]) -> A
                 setattr(estimator, name, item)
             return estimator
         case {"strings": strings}:
-            return np.array(strings)
+            return np.array(strings, dtype=object if len(strings) > _MOST_PADDED else str)
         case {"array": name}:
             return arrays[name]
         case {"items": items}:

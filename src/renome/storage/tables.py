@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 import polars as pl
 
 from renome.errors import RenomeError
+from renome.progress import note
 from renome.storage import delimited
 from renome.storage.columns import ReadOptions, Schema, headings_for, match_columns, missing_column
 from renome.storage.writing import unescape
@@ -159,7 +160,7 @@ class _Reader:
         best = self.header_among(grid)
         (at, separator), headings = splits[best], grid[best]
         for mark in () if self.fit(headings)[0] else delimited.SEPARATORS:
-            if given := headings_for(delimited.first_rows(top, mark), self.schema, self.options):
+            if given := self.headings_for(delimited.first_rows(top, mark)):
                 at, separator, headings = -1, mark, given
                 break
         records = delimited.records(chain(top[at + 1 :], lines), separator, headings, at + 2)
@@ -196,7 +197,7 @@ class _Reader:
         name = (usable or names)[0]
         at = self.header_among(tops[name])
         headings = tops[name][at]
-        if not self.fit(headings)[0] and (given := headings_for(tops[name], self.schema, self.options)):
+        if not self.fit(headings)[0] and (given := self.headings_for(tops[name])):
             at, headings = -1, given
         return self.grid(headings, enumerate(sheets[name].slice(at + 1).iter_rows(), start=at + 2))
 
@@ -240,6 +241,17 @@ class _Reader:
     def fit(self, headings: list[str]) -> tuple[bool, int]:
         found = match_columns(headings, self.schema, self.options)
         return missing_column(found, self.schema, self.options) is None, len(found)
+
+    def headings_for(self, rows: list[list[str]]) -> list[str] | None:
+        """For a table with no header. One that names a required column is not such a table."""
+        named = match_columns(rows[0] if rows else [], self.schema, ReadOptions())
+        if any(name in named for name in chain(*self.schema.required)):
+            return None
+        headings = headings_for(rows, self.schema, self.options)
+        if headings and self.fit(headings)[0]:
+            read = ", ".join(f"{name}={i + 1}" for name, i in self.columns_of(headings).items())
+            note(f"{self.name} is taken to have no header, and the columns {read}.")
+        return headings
 
     def header_among(self, rows: list[list[str]]) -> int:
         """The first of the rows that name the most columns."""

@@ -20,7 +20,7 @@ def _name_columns(rows: list[list[str]]) -> list[str] | None:
     def holds_labels(cells: tuple[str, ...]) -> bool:
         known = [bool(_SIGNED.fullmatch(cell) or polar_label(cell)) for cell in cells]
         recurring = cells[0] in cells[1:] and len(set(cells)) <= len(cells) / 2 and all(cells)
-        return recurring or (known[0] and sum(known) > len(cells) / 2)
+        return (recurring and len(columns) == 2) or (known[0] and sum(known) > len(cells) / 2)
 
     labels = [i for i, cells in enumerate(columns) if i != text and holds_labels(cells)]
     if len(labels) != 1:
@@ -35,7 +35,7 @@ TEXTS = Schema(
     more_names={
         "text": "comment review tweet message post komentar recenze recenzija komentár коментар рецензија",
         "label": "rating stars category kategorie ocena ocjena оцена",
-        "group": "thread article document documentid author topic",
+        "group": "thread article document documentid",
         "annotator": "anotator rater coder",
     },
     name_columns=_name_columns,
@@ -43,20 +43,24 @@ TEXTS = Schema(
 
 
 def read_texts(source: Source, options: ReadOptions, schema: Schema = TEXTS) -> list[Row]:
-    """A table's rows, or the lines of a .txt file that is not a table."""
-    try:
-        rows = list(read_sound_rows(source, schema, options))
-    except RenomeError:
-        if options.columns or not (
-            is_path(source) and Path(source).is_file() and Path(source).suffix.lower() == ".txt"
-        ):
-            raise
-        lines = [line.rstrip("\r\n") for line in read_lines(Path(source), options.encoding)]
-        if sum("\t" in line for line in lines) > len(lines) / 2:
-            raise
-        rows = [
-            Row(n, {"text": line}, {"text": line}) for n, line in enumerate(lines, start=1) if line.strip()
+    """A table's rows, or the lines of a .txt file that is not parted by tabs."""
+    lines = []
+    if (
+        is_path(source)
+        and Path(source).suffix.lower() == ".txt"
+        and Path(source).is_file()
+        and not options.columns
+    ):
+        lines = [
+            (n, line.rstrip("\r\n"))
+            for n, line in enumerate(read_lines(Path(source), options.encoding), 1)
+            if line.strip()
         ]
+    if sum("\t" in line for _, line in lines) < len(lines) / 2:
+        headed = lines[0][1].strip().lower() == "text"
+        rows = [Row(number, {"text": line}, {"text": line}) for number, line in lines[headed:]]
+    else:
+        rows = list(read_sound_rows(source, schema, options))
     if not rows:
         raise RenomeError(f"{source_name(source)} has no rows; check the file.")
     for row in rows:

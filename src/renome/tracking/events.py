@@ -8,7 +8,7 @@ from renome.similarity.candidates import neighbours
 MOST_DAYS_APART = 1
 _CHARACTERS = 260
 _RELATED_WORDING, _SAME_WORDING = 0.22, 0.45
-_SAME_MEANING = 2.8
+_SAME_MEANING = 3.0
 _MOST_PAIRS_FOR_MODEL = 3000
 
 
@@ -21,12 +21,18 @@ def with_events(mentions: pl.DataFrame, *, use_model: bool) -> tuple[pl.DataFram
     stories = (
         mentions.drop_nulls("date")
         .group_by("story", maintain_order=True)
-        .agg(pl.col("date").min(), text=(pl.col("title").first() + " " + sentence).str.head(_CHARACTERS))
+        .agg(
+            pl.col("date").min(),
+            names="surface",
+            text=pl.col("title").first() + " " + sentence,
+        )
         .sort("date", "story")
     )
     if stories.height < 2 or mentions["outlet"].n_unique() < 2:
         return mentions.with_columns(event="story"), False
-    texts, days = stories["text"].to_list(), stories["date"].to_physical().to_numpy()
+    # All these stories share the names, which would make any two look alike.
+    texts = [_without(names, text)[:_CHARACTERS] for names, text in stories.select("names", "text").rows()]
+    days = stories["date"].to_physical().to_numpy()
     links, near = neighbours(texts, allowed=lambda pairs: np.ptp(days[pairs], axis=1) <= MOST_DAYS_APART)
     links, near = links[near >= _RELATED_WORDING], near[near >= _RELATED_WORDING]
     use_model = use_model and 0 < len(links) <= _MOST_PAIRS_FOR_MODEL
@@ -39,6 +45,12 @@ def with_events(mentions: pl.DataFrame, *, use_model: bool) -> tuple[pl.DataFram
     centres = _centres(links[margins >= 0].tolist(), margins[margins >= 0].tolist(), stories.height)
     event = pl.col("story").replace(stories["story"], stories["story"].gather(centres))
     return mentions.with_columns(event=event), use_model
+
+
+def _without(names: list[str], text: str) -> str:
+    for name in sorted(set(names), key=len, reverse=True):
+        text = text.replace(name, "")
+    return text
 
 
 def _centres(links: list[list[int]], strengths: list[float], count: int) -> list[int]:

@@ -1,6 +1,6 @@
 """Hajič's lexicon classifier (chapter 4)."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Self
@@ -15,10 +15,9 @@ from renome.sentiment.lexicon.units import ANY_POS, RARE, readable, runs, unit
 from renome.sentiment.views import VIEWS, readings
 from renome.text.counting import count_tokens
 from renome.text.morphology.treebanks import Triple
-from renome.text.morphology.triples import UNTAGGED, VERBS, TaggerChoice, analyser
+from renome.text.morphology.triples import UNIVERSAL_TAGS, UNTAGGED, VERBS, TaggerChoice, analyser
 
 _TIE = 1e-9  # times a class's baseline, this settles a tie and nothing else
-_UNIVERSAL_TAGS = "ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X"
 _STAGED = VIEWS["three-way"]
 
 
@@ -30,7 +29,8 @@ class PolarityLexicon(TextClassifier):
 
     Filters: `min_frequency` is freq(n), `class_frequency` is pfreq(t), `significance` is a level such as
     0.95, and `parts_of_speech` lists the universal tags to keep. `merge_rare` joins the units seen once.
-    `flip` is `segment`, which turns a whole text that has a negated verb, or the tags to turn after one.
+    `flip` is `segment`, which turns a whole text that has a negated verb, or the tags to turn after one,
+    as far as the next punctuation.
 
     >>> lexicon = PolarityLexicon("cs").fit(["výborná pračka", "hlučná pračka"], ["positive", "negative"])
     >>> lexicon.predict(["Hlučný motor"]).tolist()
@@ -69,7 +69,7 @@ class PolarityLexicon(TextClassifier):
             *(self.parts_of_speech or ()),
             *(() if self.flip in (None, "segment") else self.flip or ()),
         ]:
-            check_choice("part of speech", tag, _UNIVERSAL_TAGS.split())
+            check_choice("part of speech", tag, sorted(UNIVERSAL_TAGS))
         if not 0 <= (self.significance or 0) < 1:
             raise RenomeError("significance is a level under 1, such as 0.95.")
         plain, flipped = zip(*(pair[:2] for pair in self._read(texts)), strict=True)
@@ -77,16 +77,18 @@ class PolarityLexicon(TextClassifier):
         counts = count_tokens(plain + flipped, places, learn=True)
         names = list(annotators) if annotators is not None else [""] * len(texts)
         members = np.eye(len(self.classes_))[_by_majority(list(zip(names, texts, strict=True)), classes)]
-        # Pooling weighs each annotator's precision by their frequency; the frequency is then their mean.
+        # A text's annotators share it: their precisions are weighed by frequency, and that is averaged.
+        sharing = Counter(text for _, text in set(zip(names, texts, strict=True)))
+        members /= [[sharing[text]] for text in texts]
         pooled = counts.T @ np.vstack([members, members[:, self._opposites]])
         units = np.array(list(places), dtype=object)
-        rare = pooled.sum(axis=1) <= len(set(names))
+        rare = pooled.sum(axis=1) < 1.001
         if self.merge_rare and rare.any():
             units, pooled = (
                 np.append(units[~rare], RARE),
                 np.vstack([pooled[~rare], pooled[rare].sum(axis=0)]),
             )
-        self.from_frequencies(units.tolist(), pooled / len(set(names)))
+        self.from_frequencies(units.tolist(), pooled)
 
     def from_frequencies(self, units: list[str], frequencies: Scores) -> Self:
         """Work out the votes from freq(l, X), whose columns follow `classes_`."""
@@ -181,10 +183,14 @@ class PolarityLexicon(TextClassifier):
         return rows
 
     def _turned(self, triples: list[Triple]) -> list[bool]:
-        verb = next((i for i, t in enumerate(triples) if t.negated and t.pos in VERBS), None)
-        if verb is None or not self.flip:
-            return [False] * len(triples)
-        return [self.flip == "segment" or (i > verb and t.pos in self.flip) for i, t in enumerate(triples)]
+        verbs = [triple.negated and triple.pos in VERBS for triple in triples]
+        if self.flip in (None, "segment"):
+            return [bool(self.flip) and any(verbs)] * len(triples)
+        turned, within = [], False
+        for triple, negates in zip(triples, verbs, strict=True):
+            turned.append(within and not triple.negated and triple.pos in (self.flip or ()))
+            within = negates or (within and triple.pos != "PUNCT")
+        return turned
 
     def _known(self, name: str) -> str:
         if name in self._places:

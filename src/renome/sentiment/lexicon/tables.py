@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from copy import copy
 from os import PathLike
 from pathlib import Path
 
@@ -15,11 +16,11 @@ from renome.sentiment.lexicon.strengths import STRENGTHS, baselines, strength
 from renome.sentiment.lexicon.units import ANY_POS
 from renome.sentiment.loading import ModelChoice, load_model
 from renome.sentiment.model import SentimentModel
-from renome.sentiment.views import own_view
+from renome.sentiment.views import own_view, readings
 from renome.storage.columns import ReadOptions, Schema
 from renome.storage.outputs import save_table
 from renome.storage.tables import Row, Source, read_sound_rows, source_name
-from renome.text.morphology.triples import UNTAGGED, analyser
+from renome.text.morphology.triples import UNIVERSAL_TAGS, UNTAGGED, analyser
 from renome.text.normalising import fold, normalise_text
 from renome.text.packs import language_code, pack_for
 from renome.text.polar_labels import polar_label
@@ -89,7 +90,7 @@ def import_(
     lang = language_code(lang)
     rows = read_entries(source, ReadOptions(columns or {}, encoding, sheet))
     labels = sorted(heading.removeprefix("freq_") for heading in rows[0].cells if heading.startswith("freq_"))
-    if not labels:
+    if not labels or not all(f"aprec_{label}" in rows[0].cells for label in labels):
         return as_model(listed(entry_scores(rows, lang, source), lang), out)
     counts = [[_checked(row, str(row.cells[f"freq_{label}"]), source) for label in labels] for row in rows]
     lexicon = PolarityLexicon(lang, ngrams=max(len(row.word("pos").split()) for row in rows) or 1)
@@ -109,19 +110,28 @@ def read_entries(source: Source, options: ReadOptions) -> list[Row]:
 def entry_scores(rows: list[Row], lang: str, source: Source) -> dict[tuple[str, str, bool], float]:
     """By lemma, part of speech and negation. A word with no part of speech goes through the tagger."""
     scores, analyse, phrases = {}, analyser(lang), 0
+    marked = "N" if any(row.word("negated") == "A" for row in rows) else None  # Prague's A(ffirmative) and N
     for row in rows:
         word = normalise_text(_PRAGUE_NOTES.sub("", row.word("lemma")), latin=pack_for(lang).latin).lower()
         triples, tag = analyse(word), row.word("pos").upper()
         if len(triples) != 1:
             phrases += 1
             continue
-        tag = _PRAGUE_TAGS.get(tag, tag if len(tag) > 1 else "") if triples[0].pos != UNTAGGED else ""
-        negated = fold(row.word("negated")) in ("1", "true", "yes", "ano", "da") or row.word("negated") == "N"
+        tag = (
+            _PRAGUE_TAGS.get(tag, tag if tag in UNIVERSAL_TAGS else "") if triples[0].pos != UNTAGGED else ""
+        )
+        negated = (
+            fold(row.word("negated")) in ("1", "true", "yes", "ano", "da") or row.word("negated") == marked
+        )
         score = _checked(row, row.word("score") or row.word("polarity"), source)
+        if row.word("score") and row.word("polarity"):
+            score = abs(score) * float(np.sign(_checked(row, row.word("polarity"), source)))
         # A list may spell "nemoc" whole, where the tagger sees a negated "moc"; both are kept.
         if triples[0].negated or not tag:
             scores[triples[0].lemma, tag or ANY_POS, negated or triples[0].negated] = score
         scores[word, tag or ANY_POS, negated and not triples[0].negated] = score
+    if not min(scores.values(), default=0) < 0:
+        raise RenomeError(f"{source_name(source)} has no negative word; write negative, or a score below 0.")
     if phrases:
         note(f"{phrases:,} entries of several words were left out.")
     return scores
@@ -132,14 +142,19 @@ def listed(scores: dict[tuple[str, str, bool], float], lang: str) -> PolarityLex
     turned = {(lemma, tag, True): -score for (lemma, tag, negated), score in scores.items() if not negated}
     every = scores | {key: score for key, score in turned.items() if key not in scores}
     units = [f"{lemma}\t{tag}\t{negated:d}" for lemma, tag, negated in every]
-    return PolarityLexicon(lang).from_scores(units, np.array(list(every.values())))
+    flip = None if analyser(lang)("a")[0].pos == UNTAGGED else ["ADJ"]
+    return PolarityLexicon(lang, flip=flip).from_scores(units, np.array(list(every.values())))
 
 
 def as_model(lexicon: PolarityLexicon, out: str | PathLike[str] | None) -> SentimentModel:
     model = SentimentModel(PolarityLexicon(lexicon.lang))
     model.labels_, model.languages_ = lexicon.classes_.tolist(), [str(lexicon.lang)]
-    model.views_ = [own_view(model.labels_)]
-    model.parts_ = {model.views_[0]: lexicon}
+    model.parts_ = {own_view(model.labels_): lexicon}
+    worded = [polar_label(label) for label in model.labels_]
+    if "three-way" in readings(model.labels_) and None not in worded and len(set(worded)) == len(worded):
+        model.parts_["three-way"] = twin = copy(lexicon)
+        twin.classes_ = np.array(worded)
+    model.views_ = list(model.parts_)
     if out is not None:
         model.save(out)
     return model

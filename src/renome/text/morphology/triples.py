@@ -9,12 +9,13 @@ from renome.storage.estimators import load_estimator
 from renome.text.morphology.tagger import Tagger
 from renome.text.morphology.treebanks import FilePath, Triple, parse_conllu, read_treebank
 from renome.text.normalising import normalise_text
-from renome.text.packs import Pack, pack_for
+from renome.text.packs import Pack, pack_for, word_set
 from renome.text.tokens import split_tokens
 
 Analyser = Callable[[str], list[Triple]]
 TaggerChoice = Analyser | FilePath | None
 
+UNIVERSAL_TAGS = word_set("ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X")
 UNTAGGED = "?"
 VERBS = ("VERB", "AUX", UNTAGGED)
 
