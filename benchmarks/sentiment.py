@@ -1,6 +1,6 @@
 """The theses' tables beside ours: python -m benchmarks.sentiment [PART...]
 
-The parts are auto, linear, vectors, lexicon, peers, shipped, best and steps; all if none is named.
+The parts are auto, linear, vectors, lexicon, word_lists, peers, shipped, best and steps; by default all.
 `peers` needs pip install fasttext, and `best` the train extra.
 """
 
@@ -47,6 +47,7 @@ HAJIC = {
     "bayes smoothing=0.0001": 0.827,
     "bayes": None,
 }
+_POLAR_STARS = {0: "negative", 1: "negative", 4: "positive", 5: "positive"}
 Predictor = Callable[[list[str]], list[str]]
 
 
@@ -108,12 +109,16 @@ def reviews(count: int, labels: dict[int, str]) -> Rows:
 
 
 def lexicon() -> None:
-    rows = as_table(reviews(6000, {0: "negative", 1: "negative", 4: "positive", 5: "positive"}))
+    rows = as_table(reviews(6000, _POLAR_STARS))
     header("ten random halves", "the thesis's accuracy", "accuracy", "weighted F1")
     for method, published in HAJIC.items():
         scores = sentiment.evaluate(rows, lang="cs", method=method, view="polarity", split="halves")
         row(method, published, scores["accuracy"], scores["f1"])
     row("majority baseline", 0.630, scores["majority_accuracy"], scores["majority_f1"])
+
+
+def word_lists() -> None:
+    rows = as_table(reviews(6000, _POLAR_STARS))
     sublex = sentiment.lexicon.import_(DATA / "sentiment/sublex/sublex_1_0.csv", lang="cs")
     seeds = [{"lemma": word, "polarity": "positive"} for word in ("skvělý", "výborný", "krásný", "úžasný")]
     seeds += [{"lemma": word, "polarity": "negative"} for word in ("špatný", "nuda", "trapný", "blbost")]
@@ -222,6 +227,9 @@ def shipped() -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (auto, linear, vectors, lexicon, peers, shipped, best, steps)}
+    parts = {
+        part.__name__: part
+        for part in (auto, linear, vectors, lexicon, word_lists, peers, shipped, best, steps)
+    }
     for name in sys.argv[1:] or parts:
         parts[name]()

@@ -109,6 +109,7 @@ def test_a_word_list_in_sublex_form(run, tmp_path):
     texts = ["Skvělí herci", "Byla to nuda", "Film mě nepotěšil", "Hraje se dnes", "Skvělý film, ale nuda"]
     labels = ["positive", "negative", "negative", "neutral", "neutral"]
     assert sentiment.load_model(tmp_path / "m").predict(texts).tolist() == labels
+    assert sentiment.load_model(tmp_path / "m").predict(texts[:3], "polarity").tolist() == labels[:3]
 
 
 def test_growing_finds_the_seeds_companions():

@@ -253,8 +253,8 @@ def test_the_real_files_read_as_they_are(data, file, name, lang, articles):
 @pytest.mark.parametrize("model", ["default", "fast"])
 def test_rewritten_versions_of_one_event_stand_side_by_side(tmp_path, model):
     titles = [
-        ("2024-05-03", "A", "Mayor Ann Marlow opens the new Harbour bridge to great praise"),
-        ("2024-05-04", "B", "New Harbour bridge opened by mayor Ann Marlow, <b>late</b>"),
+        ("2024-05-03", "A", "Mayor Ann Marlow has opened the new Harbour bridge"),
+        ("2024-05-04", "B", "The Harbour bridge, new and <b>late, opened: mayor Ann Marlow"),
         ("2024-05-04", "C", "Ann Marlow visits a school for the blind"),
         ("2024-06-20", "C", "Ann Marlow, the mayor, opens new Harbour bridge again"),
     ]
@@ -267,3 +267,14 @@ def test_rewritten_versions_of_one_event_stand_side_by_side(tmp_path, model):
     )
     assert "&lt;b&gt;late" in section and "school" not in section
     assert ("similarity model" in section) == (model == "default")
+
+
+def test_typical_words_are_those_of_one_kind_of_coverage():
+    from renome.tracking.typical_words import typical_words
+
+    sentences = [("negative", "Marlow faces a fraud trial today")] * 8 + [
+        ("neutral", "Marlow speaks today")
+    ] * 20
+    mentions = pl.DataFrame(sentences, ["label", "sentence"], orient="row").with_row_index("story")
+    named = mentions.with_columns(person=pl.lit("M"), surface=pl.lit("Marlow"), offset=0, lang=pl.lit("en"))
+    assert sorted(typical_words(named)["word"]) == ["face", "fraud", "trial"]

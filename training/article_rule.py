@@ -8,9 +8,9 @@ import polars as pl
 from sklearn.metrics import accuracy_score, f1_score
 from sklearn.model_selection import StratifiedKFold
 
-from renome.portrayal import load_model
+from renome.evaluation.predictions import probability_columns
+from renome.portrayal import LABELS, load_model
 from renome.portrayal.articles import article_label
-from renome.portrayal.commands import probability_columns
 from renome.text.names import PeopleFinder, Person
 from renome.text.packs import pack_for
 from renome.text.sentences import split_sentences
@@ -35,7 +35,7 @@ def scored_sentences() -> pl.DataFrame:
     found = found.unique(["article", "text"], keep="first", maintain_order=True)
     print(f"{found['article'].n_unique()} of {table.height} articles found, {found.height} sentences")
     return found.with_columns(
-        probability_columns(load_model().predict_proba(found["text", "start", "end"].rows()), "label")
+        probability_columns(load_model().predict_proba(found["text", "start", "end"].rows()), LABELS, "label")
     )
 
 

@@ -7,6 +7,7 @@ from renome.errors import RenomeError
 
 if TYPE_CHECKING:
     from renome import portrayal, sentiment, similarity, text
+    from renome.annotation import agreement
     from renome.text.names import Person
     from renome.tracking import Tracking, demo, people, track
 
@@ -14,6 +15,7 @@ __all__ = [
     "Person",
     "RenomeError",
     "Tracking",
+    "agreement",
     "demo",
     "people",
     "portrayal",
@@ -22,6 +24,7 @@ __all__ = [
     "text",
     "track",
 ]
+_HOMES = {"Person": "renome.text.names", "agreement": "renome.annotation"}
 
 
 def __getattr__(name: str) -> Any:
@@ -30,4 +33,4 @@ def __getattr__(name: str) -> Any:
         raise AttributeError(f"module 'renome' has no attribute '{name}'")
     if name in ("portrayal", "sentiment", "similarity", "text"):
         return import_module(f"renome.{name}")
-    return getattr(import_module("renome.text.names" if name == "Person" else "renome.tracking"), name)
+    return getattr(import_module(_HOMES.get(name, "renome.tracking")), name)

@@ -6,13 +6,14 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from renome.cli import portrayal, sentiment, similarity, text, tracking
+from renome.cli import agreement, portrayal, sentiment, similarity, text, tracking
 from renome.errors import RenomeError
 
 app = typer.Typer(
     no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False
 )
 app.add_typer(tracking.app)
+app.add_typer(agreement.app)
 app.add_typer(portrayal.app, name="portrayal")
 app.add_typer(sentiment.app, name="sentiment")
 app.add_typer(similarity.app, name="similarity")

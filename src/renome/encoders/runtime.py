@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -21,6 +22,7 @@ from renome.storage.models import Arrays
 from renome.storage.outputs import cache_folder
 
 _GRAPH_VERSION = 1  # raise it when build_graph changes, so that cached graphs are made again
+_GRAPHS_KEPT = 10
 _VNNI = {"AVX512_CLX", "AVX512_ICL"}  # NumPy's names for the processor families that have it
 
 
@@ -94,6 +96,11 @@ class Encoder:
                 with TemporaryDirectory(dir=path.parent) as scratch:
                     (Path(scratch) / path.name).write_bytes(build_graph(self._pretrained, adapter, layers))
                     (Path(scratch) / path.name).replace(path)
+            path.touch()
+        # Each fine-tuned model, and each fold of one, leaves a graph.
+        with suppress(OSError):  # another run may be using or removing one
+            for old in sorted(path.parent.glob("encoder-*.onnx"), key=os.path.getmtime)[:-_GRAPHS_KEPT]:
+                old.unlink()
         return path
 
 

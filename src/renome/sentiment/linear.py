@@ -19,7 +19,9 @@ from renome.sentiment.base import Classes, Scores
 CLASSIFIERS = ("mnb", "cnb", "lr", "svm", "nbsvm")
 _COSTS = (0.01, 0.1, 1.0, 10.0, 100.0)
 _BETAS = (0.25, 0.5)
-_RARE = 0.1  # of two classes, one with a smaller share is judged by its own F1
+_RARE = (
+    0.1  # of two classes, one with a smaller share weighs as much as the other, and is judged by its own F1
+)
 
 
 def fit_linear(
@@ -63,14 +65,18 @@ def _one_against_rest(
 ) -> list[Scores]:
     """A matrix for each beta."""
     if count == 2:
+        rare = np.bincount(classes, minlength=2).min() < _RARE * len(classes)
         return [
-            np.c_[-weights, weights] / 2 for weights in _binary(classifier, rows, classes == 1, cost, betas)
+            np.c_[-weights, weights] / 2
+            for weights in _binary(classifier, rows, classes == 1, cost, betas, rare)
         ]
     columns = [_binary(classifier, rows, classes == own, cost, betas) for own in range(count)]
     return [np.column_stack(of_beta) for of_beta in zip(*columns, strict=True)]
 
 
-def _binary(classifier: str, rows: Any, wanted: Any, cost: float, betas: tuple[float, ...]) -> list[Scores]:
+def _binary(
+    classifier: str, rows: Any, wanted: Any, cost: float, betas: tuple[float, ...], weighted: bool = False
+) -> list[Scores]:
     if wanted.all() or not wanted.any():
         return [np.r_[np.zeros(rows.shape[1]), 1.0 if wanted.any() else -1.0]] * len(betas)
     ratios = np.ones(rows.shape[1])
@@ -79,6 +85,8 @@ def _binary(classifier: str, rows: Any, wanted: Any, cost: float, betas: tuple[f
         ratios = np.log(inside / inside.sum() / (outside / outside.sum()))
         rows = csr_array((rows.data * ratios[rows.indices], rows.indices, rows.indptr), shape=rows.shape)
     solver = LogisticRegression(solver="liblinear") if classifier == "lr" else LinearSVC(dual=False)
+    if weighted:
+        solver.set_params(class_weight="balanced")
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         fitted = solver.set_params(C=cost, tol=1e-3).fit(rows, wanted)
     weights = fitted.coef_[0]

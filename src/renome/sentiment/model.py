@@ -78,7 +78,11 @@ class SentimentModel(ClassifierMixin, Saveable):
 
     def predict_proba(self, X: Iterable[str], view: str | None = None) -> Scores:
         view, part, classes = self.settled(view), self.part(view), self.classes(view)
-        reading = readings(self.labels_)[view] if part.joint else {name: name for name in classes}
+        reading = (
+            readings(self.labels_)[view]
+            if view not in self.parts_ or part.joint
+            else {name: name for name in classes}
+        )
         membership = np.array([[reading[label] == name for name in classes] for label in part.classes_])
         summed = (part.predict_proba(X)[:, :, None] * membership).sum(axis=1) + 1e-300
         if part.joint and view == "sarcasm":
@@ -99,8 +103,8 @@ class SentimentModel(ClassifierMixin, Saveable):
         return self.part(view).explain(text)
 
     def part(self, view: str | None) -> TextClassifier:
-        """The fitted estimator behind a view."""
-        part: TextClassifier = self.parts_[OWN if self.estimator.joint else self.settled(view)]
+        """The fitted estimator behind a view: its own, or the one whose classes add up to it."""
+        part: TextClassifier = self.parts_.get(self.settled(view)) or next(iter(self.parts_.values()))
         return part
 
     def settled(self, view: str | None) -> str:

@@ -38,7 +38,7 @@ def read_labelled(sources: Sequence[Source], options: ReadOptions) -> Labelled:
                     f"Row {row.line} of {source_name(source)} has an empty {column}; fill or remove it."
                 )
     from_excel = any(source_name(source).lower().endswith(".xlsx") for source in sources)
-    labels = _one_spelling([row.word("label") for row, _ in rows], from_excel)
+    labels = one_spelling([row.word("label") for row, _ in rows], from_excel)
     strays = [i for i, label in enumerate(labels) if not SCHEME.fullmatch(label)]
     if 0 < len(strays) < max(_STRAY_SHARE * len(labels), 2) and any(
         re.match("[+-][MN]", label) for label in labels
@@ -57,7 +57,7 @@ def read_labelled(sources: Sequence[Source], options: ReadOptions) -> Labelled:
     return Labelled([row.text("text") for row, _ in rows], labels, groups, annotators)
 
 
-def _one_spelling(labels: list[str], from_excel: bool) -> list[str]:
+def one_spelling(labels: list[str], from_excel: bool) -> list[str]:
     """Labels that differ only in case are one. Among the six labels, a 1 is a +1 that lost its sign."""
     keys = {
         label: re.sub(r"^(-?\d+)[.,]0$", r"\1", re.sub("[−–]", "-", label.lower())) for label in set(labels)

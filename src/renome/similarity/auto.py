@@ -46,7 +46,7 @@ class Auto(PairScorer):
 class Best(PairScorer):
     """The mean of `CrossEncoder` and `Auto`. A pair too long for the first is left to the second."""
 
-    def __init__(self, lang: str | None = None, *, epochs: float = 3, seed: int = 0) -> None:
+    def __init__(self, lang: str | None = None, *, epochs: float = 2, seed: int = 0) -> None:
         self.lang, self.epochs, self.seed = lang, epochs, seed
 
     def _fit(self, pairs: list[Pair], scores: Scores) -> None:

@@ -38,7 +38,7 @@ class CrossEncoder(PairScorer):
         lang: str | None = None,
         *,
         encoder: str | None = None,
-        epochs: float = 3,
+        epochs: float = 2,
         learning_rate: float = 3e-4,
         seed: int = 0,
     ) -> None:

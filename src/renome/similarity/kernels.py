@@ -127,7 +127,7 @@ def _capped(packed: Packed, pair: int, factors: Array, total: float) -> Any:
     return min(total * packed.scales[pair], 1.0)
 
 
-@njit(**_UNCOUNTED)
+@njit(**_UNCOUNTED)  # type: ignore[untyped-decorator]
 def _fill_similarities(
     packed: Packed, factors: Array, result: Array, keys: Array, best: Array, links: Array
 ) -> None:
@@ -166,7 +166,7 @@ def move_sums(
     return sums
 
 
-@njit(**_UNCOUNTED)
+@njit(**_UNCOUNTED)  # type: ignore[untyped-decorator]
 def _add_moves(
     sums: Array, packed: Packed, weights: Array, allowed: Array, wanted: Array, limits: tuple[int, int],
     factors: Array, present: Array, matters: Array, keys: Array, best: Array, links: Array,

@@ -159,7 +159,7 @@ class _Reader:
         grid = [delimited.split_heading(top[i], mark) for i, mark in splits]
         best = self.header_among(grid)
         (at, separator), headings = splits[best], grid[best]
-        for mark in () if self.fit(headings)[0] else delimited.SEPARATORS:
+        for mark in () if self.heads(headings) else delimited.SEPARATORS:
             if given := self.headings_for(delimited.first_rows(top, mark)):
                 at, separator, headings = -1, mark, given
                 break
@@ -197,7 +197,7 @@ class _Reader:
         name = (usable or names)[0]
         at = self.header_among(tops[name])
         headings = tops[name][at]
-        if not self.fit(headings)[0] and (given := self.headings_for(tops[name])):
+        if not self.heads(headings) and (given := self.headings_for(tops[name])):
             at, headings = -1, given
         return self.grid(headings, enumerate(sheets[name].slice(at + 1).iter_rows(), start=at + 2))
 
@@ -242,6 +242,10 @@ class _Reader:
         found = match_columns(headings, self.schema, self.options)
         return missing_column(found, self.schema, self.options) is None, len(found)
 
+    def heads(self, row: list[str]) -> bool:
+        """Whether the row is surely the header."""
+        return all(self.fit(row))
+
     def headings_for(self, rows: list[list[str]]) -> list[str] | None:
         """For a table with no header. One that names a required column is not such a table."""
         named = match_columns(rows[0] if rows else [], self.schema, ReadOptions())
@@ -250,7 +254,7 @@ class _Reader:
         headings = headings_for(rows, self.schema, self.options)
         if headings and self.fit(headings)[0]:
             read = ", ".join(f"{name}={i + 1}" for name, i in self.columns_of(headings).items())
-            note(f"{self.name} is taken to have no header, and the columns {read}.")
+            note(f"{self.name} is taken to have no header, and the columns {read or '1, 2 and so on'}.")
         return headings
 
     def header_among(self, rows: list[list[str]]) -> int:

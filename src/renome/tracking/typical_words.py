@@ -32,11 +32,9 @@ def typical_words(mentions: pl.DataFrame) -> pl.DataFrame:
     )
     table = table.with_columns(anywhere=pl.col("here").sum().over("person", "word"))
     table = table.filter(pl.col("label") != "neutral", pl.col("anywhere") >= _FEWEST_STORIES)
-    chance = (
-        hypergeom.sf(table["here"] - 1, table["all"], table["anywhere"], table["size"])
-        if table.height
-        else []
-    )
+    # Signed, since SciPy subtracts these counts from one another.
+    here, *margins = (table[name].cast(pl.Int64).to_numpy() for name in ("here", "all", "anywhere", "size"))
+    chance = hypergeom.sf(here - 1, *margins)
     ranked = table.with_columns(p=pl.Series(chance, dtype=pl.Float64)).sort("p", "word")
     place = pl.int_range(1, pl.len() + 1)
     passing = (

@@ -41,7 +41,8 @@ def grow(
     """Add up to `size` words of unlabelled `texts` to a table of `lemma` and `polarity`.
 
     A word's score is its mean cosine to the positive seeds minus that to the negative (Turney and Littman,
-    2003), in the truncated SVD of the words by texts. The strongest new word weighs as much as a seed.
+    2003), in the truncated SVD of the words by texts. Half the new words are of each sign, and the
+    strongest weighs as much as a seed.
     """
     if out is not None:
         check_free(Path(out), MODEL_FILES)
@@ -69,7 +70,11 @@ def grow(
     vectors = normalize(axes.T * weights)
     leaning = vectors @ (vectors[signs > 0].mean(axis=0) - vectors[signs < 0].mean(axis=0))
     leaning -= np.median(leaning)
-    new = [i for i in np.argsort(-np.abs(leaning)) if words[i] not in sown and leaning[i]][:size]
-    grown = {(words[i][0], ANY_POS, words[i][1]): float(leaning[i] / abs(leaning[new[0]])) for i in new}
+    ranked = [i for i in np.argsort(leaning) if words[i] not in sown]
+    half = (size + 1) // 2
+    new = [i for i in ranked[::-1][:half] if leaning[i] > 0] + [
+        i for i in ranked[: size - half] if leaning[i] < 0
+    ]
+    grown = {(words[i][0], ANY_POS, words[i][1]): float(leaning[i] / np.abs(leaning[new]).max()) for i in new}
     note(f"{np.count_nonzero(signs):,} seeds stand in the texts, and {len(grown):,} words were added.")
     return as_model(listed(scores | grown, lang), out)

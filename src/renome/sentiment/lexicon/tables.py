@@ -16,7 +16,7 @@ from renome.sentiment.lexicon.strengths import STRENGTHS, baselines, strength
 from renome.sentiment.lexicon.units import ANY_POS
 from renome.sentiment.loading import ModelChoice, load_model
 from renome.sentiment.model import SentimentModel
-from renome.sentiment.views import own_view, readings
+from renome.sentiment.views import OWN, own_view, readings
 from renome.storage.columns import ReadOptions, Schema
 from renome.storage.outputs import save_table
 from renome.storage.tables import Row, Source, read_sound_rows, source_name
@@ -154,7 +154,9 @@ def as_model(lexicon: PolarityLexicon, out: str | PathLike[str] | None) -> Senti
     if "three-way" in readings(model.labels_) and None not in worded and len(set(worded)) == len(worded):
         model.parts_["three-way"] = twin = copy(lexicon)
         twin.classes_ = np.array(worded)
-    model.views_ = list(model.parts_)
+    model.views_ = list(
+        dict.fromkeys([*model.parts_, *(view for view in readings(model.labels_) if view != OWN)])
+    )
     if out is not None:
         model.save(out)
     return model

@@ -4,11 +4,11 @@ from typing import Any
 
 import polars as pl
 
-_EVENTS_SHOWN, _OUTLETS_SHOWN = 6, 6
+_EVENTS_SHOWN, _VERSIONS_SHOWN = 5, 5
 
 
 def contrasts(finds: pl.DataFrame) -> list[dict[str, Any]]:
-    """For each, the person, the date, and an article of each outlet by the sentence behind its label."""
+    """For each, the person, the date, and each version with its outlets and the sentence behind its label."""
     telling = (
         finds.filter(pl.col("label") == pl.col("verdict"))
         .drop_nulls(["outlet", "date"])
@@ -32,6 +32,10 @@ def contrasts(finds: pl.DataFrame) -> list[dict[str, Any]]:
     chosen = events.head(_EVENTS_SHOWN).sort("date", "event").to_dicts()
     for event in chosen:
         rows = telling.filter(event=event["event"], person=event["person"])
+        sources = pl.struct("outlet", "url").implode().over("story", "verdict")
+        rows = rows.with_columns(sources=sources).unique(
+            ["story", "verdict"], keep="first", maintain_order=True
+        )
         in_turn = rows.sort(pl.int_range(pl.len()).over("verdict"), maintain_order=True)
-        event["rows"] = in_turn.head(_OUTLETS_SHOWN).sort("lean", descending=True).to_dicts()
+        event["rows"] = in_turn.head(_VERSIONS_SHOWN).sort("lean", descending=True).to_dicts()
     return chosen
