@@ -37,6 +37,25 @@ def coverage(shares: tuple[float, ...], size: int, copies: float, periods: int =
     return float(np.mean(((figures["low"] <= truth) & (truth <= figures["high"])).to_numpy()))
 
 
+def corrected_coverage(
+    shares: tuple[float, ...], size: int, labelled: int, copies: float, periods: int = 2000
+) -> tuple[float, float]:
+    """With and without correction, for a model that calls a quarter of the other articles negative."""
+    random = np.random.default_rng(0)
+    rows = articles(size * periods, shares, copies, random).with_columns(
+        period=pl.int_range(pl.len()) // size
+    )
+    biased = rows.with_columns(
+        label=pl.Series(np.where(random.random(rows.height) < 0.25, "negative", rows["label"]))
+    )
+    drawn = pl.Series(random.random((periods, size)).argsort(axis=1).ravel() + 1) <= labelled
+    truth, found = shares[2] - shares[0], []
+    for table in (biased.with_columns(truth=pl.when(drawn).then(rows["label"])), biased):
+        figures = tally(table, ["period"])
+        found.append(float(np.mean(((figures["low"] <= truth) & (truth <= figures["high"])).to_numpy())))
+    return found[0], found[1]
+
+
 def false_alarms(verdicts: pl.DataFrame, period: str, reports: int) -> float:
     """The share of reports with a real shift after the articles' dates are dealt out anew."""
     dated = verdicts.select("row", "date").unique("row", maintain_order=True)
@@ -66,6 +85,14 @@ if __name__ == "__main__":
         rates = [coverage(shares, size, copies) for shares in SHARES for copies in (1, 2, 4)]
         print(
             f"{size} articles a period: coverage {min(rates):.3f} at worst, {np.mean(rates):.3f} on average"
+        )
+    for size, labelled in ((60, 30), (500, 30), (500, 100)):
+        both = np.array(
+            [corrected_coverage(shares, size, labelled, copies) for shares in SHARES for copies in (1, 3)]
+        )
+        print(
+            f"{labelled} labels of {size}: coverage {both[:, 0].min():.3f} at worst, "
+            f"{both[:, 0].mean():.3f} on average; uncorrected {both[:, 1].mean():.3f}"
         )
     print(f"made-up news: {false_alarms(made_up_verdicts(5, 600), 'day', 400):.3f} of reports flag a shift")
     election = renome.track(DATA / "news/cs-2023-01.csv", ["Andrej Babiš", "Petr Pavel", "Danuše Nerudová"])

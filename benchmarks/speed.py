@@ -1,8 +1,9 @@
-"""Times the commands as whole processes, with the model cached: python -m benchmarks.speed"""
+"""Times the commands as whole processes, with the model cached: python -m benchmarks.speed [--peer]"""
 
 import json
 import random
 import shutil
+import sys
 import tempfile
 import time
 from datetime import date, timedelta
@@ -67,8 +68,10 @@ def main(scratch: Path) -> None:
     marked = [pointer.target._asdict() for pointer in candidates()]
     random.Random(0).shuffle(marked)
     few, many = write_lines(scratch / "few.jsonl", marked[:2000]), write_lines(scratch / "many.jsonl", marked)
-    ours, peer = renome("portrayal", "predict", few), running.python("-c", PIPELINE, few).seconds
-    print(f"predict, 2,000 mentions: {ours:.1f} s; transformers.pipeline {peer:.1f} s; {peer / ours:.1f}x")
+    print(f"predict, 2,000 mentions: {(ours := renome('portrayal', 'predict', few)):.1f} s")
+    if "--peer" in sys.argv:
+        peer = running.python("-c", PIPELINE, few).seconds
+        print(f"transformers.pipeline: {peer:.1f} s, {peer / ours:.1f} times as long")
     seconds = renome("portrayal", "predict", many, "--model", "fast")
     print(f"fast, {len(marked):,} mentions: {seconds:.1f} s, {len(marked) / seconds:,.0f} a second")
     large = write_lines(scratch / "large.jsonl", archive(50_000))

@@ -124,3 +124,10 @@ def test_the_same_labels_in_any_shape(run, tmp_path):
         result = json.loads(run("agreement", name, "--view", "polarity", "--json").stdout)
         assert (result["items"], result["percent"], result["alpha"]) == pytest.approx((5, 0.8, 4 / 7)), name
     assert "Eva and Jan" in run("agreement", "long.csv").stdout
+
+
+def test_a_column_of_fractions_is_an_annotator_and_a_final_label_is_not():
+    rows = [
+        {"A": a, "B": a, "C": c, "final": a} for a, c in zip("1233", ["1.0", "", "2.0", "1.0"], strict=True)
+    ]
+    assert list(renome.agreement(rows)["annotators"]) == ["A", "B", "C"]

@@ -6,7 +6,7 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from renome.cli import agreement, portrayal, sentiment, similarity, text, tracking
+from renome.cli import agreement, annotate, portrayal, sentiment, similarity, text, tracking
 from renome.errors import RenomeError
 
 app = typer.Typer(
@@ -14,6 +14,8 @@ app = typer.Typer(
 )
 app.add_typer(tracking.app)
 app.add_typer(agreement.app)
+app.add_typer(annotate.server)
+app.add_typer(annotate.app, name="annotate")
 app.add_typer(portrayal.app, name="portrayal")
 app.add_typer(sentiment.app, name="sentiment")
 app.add_typer(similarity.app, name="similarity")

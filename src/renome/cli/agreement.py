@@ -34,7 +34,7 @@ def agreement(
     sheet: Sheet = None,
 ) -> None:
     """Measure how far annotators agree."""
-    from renome.annotation.summary import summary
+    from renome.annotation.agreeing.summary import summary
 
     try:
         groups = {

@@ -34,6 +34,9 @@ def track(
     ] = None,
     lang: Lang = None,
     model: Model = None,
+    labels: Annotated[
+        Path | None, Option(metavar="WORKSPACE", help="Correct the figures with its annotated sample.")
+    ] = None,
     period: Annotated[
         Literal["day", "week", "month"] | None, Option(help="By default, chosen from the dates.")
     ] = None,
@@ -59,6 +62,7 @@ def track(
         lang=lang,
         model=model,
         out=out,
+        labels=labels,
         period=period,
         surname_only=surname_only,
         table_format=table_format,
@@ -85,11 +89,17 @@ def people(
 
 
 def _print_summary(result: "renome.Tracking", out: Path) -> None:
+    states = {None: "", True: ", corrected", False: ", uncorrected"}
+    if result.accuracy:
+        print(
+            f"The model matched {result.accuracy['accuracy']:.0%} of your {result.accuracy['rows']:,} labels."
+        )
     for row in result.summary.iter_rows(named=True):
         if row["outlet"] is None:
             print(
                 f"{row['person']}: net {row['net']:+.2f} ({row['low']:+.2f} to {row['high']:+.2f}"
-                f"{', thin' if row['thin'] else ''}), articles {row['articles']:,}, "
+                f"{', thin' if row['thin'] else ''}{states[row.get('corrected')]}), "
+                f"articles {row['articles']:,}, "
                 f"surname-only mentions {row['surname_only']:.0%}"
             )
     print(f"Report: {out / 'report.html'}")

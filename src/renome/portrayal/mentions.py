@@ -8,6 +8,7 @@ from renome.portrayal.hiding import Target
 from renome.storage.columns import ReadOptions, Schema
 from renome.storage.tables import Row, Source, read_sound_rows, source_name
 from renome.text.polar_labels import polar_label
+from renome.text.words import places_of
 
 _MARKED = Schema(("text", "start", "end", "surface"), (("text",), ("start",), ("end",)))
 _LABELLED = Schema((*_MARKED.columns, "label"), (*_MARKED.required, ("label",)))
@@ -49,10 +50,9 @@ def _target(row: Row, source: Source) -> Target:
     )
     start, end = (int(number) if number.isdecimal() and len(number) < 10 else -1 for number in ends)
     surface = row.text("surface")
-    if surface and text[start:end] != surface and surface in text:
+    if surface and text[start:end] != surface and places_of(surface, text):
         # In track's own mentions.csv, the offsets count in the whole article and the text is one sentence.
-        start = text.index(surface)
-        end = start + len(surface)
+        start, end = places_of(surface, text)[0]
     if not 0 <= start < end <= len(text) or not text[start:end].strip():
         raise RenomeError(
             f"Row {row.line} of {source_name(source)} marks '{ends[0][:12]}' to '{ends[1][:12]}' in "

@@ -40,7 +40,7 @@ def _name_columns(rows: list[list[str]]) -> list[str] | None:
     return [names.get(i, "") for i in range(len(columns))]
 
 
-_PAIRS = Schema(
+PAIRS = Schema(
     ("text1", "text2"),
     (("text1",), ("text2",)),
     mend="name it with --column {}=HEADING, or by its number if there is no header",
@@ -51,10 +51,10 @@ _PAIRS = Schema(
     },
     name_columns=_name_columns,
 )
-_SCORED = replace(_PAIRS, columns=(*_PAIRS.columns, "score"), required=(*_PAIRS.required, ("score",)))
+_SCORED = replace(PAIRS, columns=(*PAIRS.columns, "score"), required=(*PAIRS.required, ("score",)))
 
 
-def read_pairs(source: Source, options: ReadOptions, schema: Schema = _PAIRS) -> tuple[list[Row], list[Pair]]:
+def read_pairs(source: Source, options: ReadOptions, schema: Schema = PAIRS) -> tuple[list[Row], list[Pair]]:
     rows = list(read_sound_rows(source, schema, options))
     for row in rows:
         # A row with no score, in a table with no header, has its texts one column early.

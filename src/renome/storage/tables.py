@@ -145,7 +145,7 @@ class _Reader:
                 raise RenomeError(f"{self.name} is not a whole Parquet file; export it again.") from error
         elif suffix in (".jsonl", ".ndjson"):
             lines = enumerate(read_lines(path, self.options.encoding, self.schema.encoding_option), start=1)
-            yield from self.mappings((number, _parse_json(line)) for number, line in lines if line.strip())
+            yield from self.mappings((number, parse_json(line)) for number, line in lines if line.strip())
         elif suffix in (*TABLE_SUFFIXES, ".txt"):
             yield from self.separated(read_lines(path, self.options.encoding, self.schema.encoding_option))
         else:
@@ -291,7 +291,7 @@ def _is_blank(cell: Any) -> bool:
     return cell is None or (isinstance(cell, str) and not cell.strip())
 
 
-def _parse_json(line: str) -> Any:
+def parse_json(line: str) -> Any:
     try:
         value = json.loads(line.lstrip("\ufeff"))
         if "\\ud" in line.lower():

@@ -36,6 +36,11 @@ def read_word(surface: str, latin: bool) -> Word:
     )
 
 
+def places_of(surface: str, text: str) -> list[tuple[int, int]]:
+    """Where a name stands in a text as whole words: `Novák`, but not in `Nováková`."""
+    return [found.span() for found in re.finditer(rf"(?<!\w){re.escape(surface)}(?!\w)", text) if surface]
+
+
 class Words:
     """The words of one text, and how each stands to the one before it."""
 

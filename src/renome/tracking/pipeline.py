@@ -1,6 +1,7 @@
 """`track`: from articles and names to labelled mentions and all that follows from them."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from itertools import islice
 from os import PathLike
 from pathlib import Path
@@ -36,6 +37,7 @@ def track(
     lang: str | None = None,
     model: ScorerChoice = None,
     out: str | PathLike[str] | None = None,
+    labels: str | PathLike[str] | None = None,
     period: Period | None = None,
     surname_only: bool = True,
     table_format: str = "csv",
@@ -49,6 +51,7 @@ def track(
 
     `inputs` are tables, folders or data frames. `person` is one name or several, and `people` is a people
     file or more names. With `surname_only=False`, a surname counts only in an article that has the full name.
+    `labels` is a workspace with an annotated sample of these articles, which corrects for the model's error.
     """
     check_choice("period", period, (None, *STEPS))
     check_choice("date order", date_order, (None, "dmy", "mdy"))
@@ -56,6 +59,8 @@ def track(
     tracked = gather(person, people, people_encoding)
     if out is not None:
         check_free(Path(out), file_names(table_format))
+    if labels is not None and not Path(labels).is_file():
+        raise RenomeError(f"There is no workspace {labels}; check the path.")
     scorer = open_scorer(model)
 
     def open_reader() -> ArticleReader:
@@ -92,6 +97,12 @@ def track(
         forms=found.forms,
         events_by_model=events_by_model,
     )
+    if labels is not None:
+        from renome.tracking.sampling import truths_of
+
+        if scorer.card["name"] not in ("default", "fast"):
+            note("If this model was trained on the sample's labels, they cannot correct it; draw a new one.")
+        result = replace(result, truths=truths_of(result.verdicts, labels))
     if out is not None:
         result.write(out, table_format)
     return result

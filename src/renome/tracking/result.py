@@ -6,8 +6,10 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import polars as pl
 
+from renome.evaluation.metrics import score
 from renome.portrayal.base import LABELS
 from renome.storage.outputs import staged
 from renome.storage.writing import FORMATS, write_table
@@ -41,6 +43,7 @@ class Tracking:
     volume: pl.DataFrame
     forms: dict[str, list[str]]
     events_by_model: bool = False
+    truths: pl.Series | None = None  # of `verdicts`, where a random sample of them was annotated
     fiction: bool = False
 
     def __repr__(self) -> str:
@@ -61,8 +64,21 @@ class Tracking:
         return _by_article(self.scored, "person")
 
     @cached_property
+    def checked(self) -> pl.DataFrame:
+        return self.verdicts if self.truths is None else self.verdicts.with_columns(truth=self.truths)
+
+    @cached_property
+    def accuracy(self) -> dict[str, Any] | None:
+        """The model's scores on the annotated sample."""
+        if self.truths is None:
+            return None
+        labelled = self.checked.drop_nulls("truth")
+        chosen = np.equal.outer(labelled["label"].to_numpy(), LABELS).astype(float)
+        return score(labelled["truth"].to_list(), chosen, LABELS, labelled["story"].to_list())
+
+    @cached_property
     def timeline(self) -> pl.DataFrame:
-        return self._in_order(tallies.timeline(self.verdicts, self.volume, self.period))
+        return self._in_order(tallies.timeline(self.checked, self.volume, self.period))
 
     @cached_property
     def summary(self) -> pl.DataFrame:
@@ -70,8 +86,8 @@ class Tracking:
         surname_only = self.scored.group_by("person").agg(
             surname_only=(pl.col("match") == "surname-only").mean()
         )
-        overall = tallies.tally(self.verdicts, ["person"]).join(surname_only, on="person")
-        by_outlet = tallies.tally(self.verdicts.drop_nulls("outlet"), ["person", "outlet"])
+        overall = tallies.tally(self.checked, ["person"]).join(surname_only, on="person")
+        by_outlet = tallies.tally(self.checked.drop_nulls("outlet"), ["person", "outlet"])
         rows = pl.concat([by_outlet, overall], how="diagonal").sort("outlet")
         return self._in_order(rows)
 

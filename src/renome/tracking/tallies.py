@@ -13,6 +13,7 @@ Period = Literal["day", "week", "month"]
 
 STEPS: dict[Period, str] = {"day": "1d", "week": "1w", "month": "1mo"}
 FEWEST_STORIES = 10  # under this, a figure is thin
+FEWEST_LABELS = 30  # under this, a figure stays uncorrected
 _Z = 1.959964
 _LONGEST_SPAN: dict[Period, int] = {"day": 45, "week": 420}
 
@@ -34,15 +35,46 @@ def tally(articles: pl.DataFrame, by: Sequence[str]) -> pl.DataFrame:
         *(pl.col(label).sum() / copies.sum() for label in LABELS),
         (copies.sum() ** 2 / (copies**2).sum()).alias("size"),
     )
+    groups = _corrected(groups, articles, by) if "truth" in articles.columns else groups.with_columns(doubt=0)
     size, net = pl.col("size"), pl.col("positive") - pl.col("negative")
     good, bad = ((pl.col(label) * size + 1) / (size + 2) for label in ("positive", "negative"))
-    margin = _Z * ((good + bad - (good - bad) ** 2) / (size + 2)).sqrt()
+    margin = _Z * ((good + bad - (good - bad) ** 2) / (size + 2) + pl.col("doubt")).sqrt()
     return groups.with_columns(
         net=net,
         low=(good - bad - margin).clip(-1, net),
         high=(good - bad + margin).clip(net, 1),
         thin=pl.col("stories") < FEWEST_STORIES,
-    ).drop("size")
+    ).drop("size", "doubt")
+
+
+def _corrected(groups: pl.DataFrame, articles: pl.DataFrame, by: Sequence[str]) -> pl.DataFrame:
+    """Prediction-powered inference (Angelopoulos et al., 2023), from the rows that have a `truth`.
+
+    Each share moves by the model's mean error on them, and `doubt` is the variance of that move in `net`.
+    """
+    errors = {
+        label: (pl.col("truth") == label).cast(int) - (pl.col("label") == label).cast(int) for label in LABELS
+    }
+    error, count = errors["positive"] - errors["negative"], pl.col("truth").count().cast(int)
+    # One made-up error each way, so that a sample with none does not pass for certainty.
+    spread = (((error - error.mean()) ** 2).sum() + 2) / (count - 1)
+    sample = articles.group_by(by).agg(
+        *(own.mean().alias(f"move_{label}") for label, own in errors.items()),
+        labelled=count,
+        corrected=count >= FEWEST_LABELS,
+        doubt=spread * (1 / count - 1 / pl.len()),
+    )
+    enough = pl.when("corrected")
+    moved = {label: (pl.col(label) + enough.then(f"move_{label}").otherwise(0)).clip(0) for label in LABELS}
+    return (
+        groups.join(sample, on=by, nulls_equal=True, maintain_order="left")
+        .with_columns(
+            *(pl.col(label).alias(f"model_{label}") for label in LABELS),
+            *((share / pl.sum_horizontal(moved.values())).alias(label) for label, share in moved.items()),
+            doubt=enough.then("doubt").otherwise(0),
+        )
+        .drop("^move_.*$")
+    )
 
 
 def clearest_gap(figures: Sequence[dict[str, Any]]) -> tuple[dict[str, Any], dict[str, Any]] | None:

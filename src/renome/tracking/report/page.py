@@ -15,7 +15,7 @@ from renome.tracking.report.events import contrasts
 from renome.tracking.report.evidence import MOST_SENTENCES, Evidence
 from renome.tracking.result import Tracking
 from renome.tracking.shifts import FALSE_ALARM_RATE, Shift
-from renome.tracking.tallies import FEWEST_STORIES, Period, clearest_gap, period_start
+from renome.tracking.tallies import FEWEST_LABELS, FEWEST_STORIES, Period, clearest_gap, period_start
 from renome.tracking.typical_words import typical_words
 
 _OUTLETS_SHOWN = 12
@@ -43,6 +43,7 @@ def render(tracking: Tracking, table_format: str = "csv") -> str:
     dated = tracking.volume.drop_nulls("date")
     environment.globals |= {
         "evidence": evidence,
+        "tracking": tracking,
         "LABELS": LABELS,
         "period": period,
         "axis": periods.TimeAxis(sorted(set(dated.select(period_start(period))["period"])), period),
@@ -56,7 +57,6 @@ def render(tracking: Tracking, table_format: str = "csv") -> str:
     within_chance = [shift for shift in tracking.shifts if not shift.real and shift.change]
     shifts = real[:_SHIFTS_SHOWN] + within_chance[: max(_CHANCE_SHIFTS_SHOWN - len(real), 0)]
     return environment.get_template("report.html").render(
-        tracking=tracking,
         people=_people(tracking, evidence),
         groups=_groups(tracking, evidence),
         events=contrasts(evidence.finds),
@@ -69,7 +69,12 @@ def render(tracking: Tracking, table_format: str = "csv") -> str:
         languages={code: LANGUAGE_NAMES.get(code, code) for code in tracking.intake.languages},
         table_format=table_format,
         version=version("renome"),
-        limits={"stories": FEWEST_STORIES, "sentences": MOST_SENTENCES, "false_alarms": FALSE_ALARM_RATE},
+        limits={
+            "stories": FEWEST_STORIES,
+            "labels": FEWEST_LABELS,
+            "sentences": MOST_SENTENCES,
+            "false_alarms": FALSE_ALARM_RATE,
+        },
     )
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from renome.annotation.coefficients import Places
+from renome.annotation.agreeing.coefficients import Places
 from renome.errors import RenomeError, check_choice
 from renome.progress import note
 from renome.sentiment.reading import one_spelling
@@ -15,6 +15,7 @@ from renome.storage.columns import ReadOptions, Schema
 from renome.storage.tables import Row, Source, read_sound_rows, source_name
 
 _GAPS = ("", "?", "na", "n/a", "nan")
+_VERDICTS = ("gold", "final", "majority", "consensus", "settled", "mean", "average", "reconciliation")
 _LONGEST_LABEL = 30
 _NUMBER = re.compile(r"[+-]?\d+([.,]\d+)?")
 
@@ -80,6 +81,8 @@ def _long(rows: list[Row], source: Source) -> list[tuple[str, str, str]]:
     repeats = 0
     for row in rows:
         key = row.word("item" if "item" in row.values else "text"), row.word("annotator")
+        if not (row.word("annotator") or row.word("label")):
+            continue
         if not all(key):
             raise RenomeError(
                 f"Row {row.line} of {source_name(source)} lacks its item or annotator; fill it."
@@ -107,10 +110,13 @@ def _wide(rows: list[Row], chosen: Sequence[str]) -> list[tuple[str, str, str]]:
 def _annotators_among(columns: dict[str, list[str]]) -> dict[str, list[str]]:
     """The columns of short cells that share their values with another, but for a mean of the rest."""
     given = {
-        name: [c.lower().lstrip("+") for c in cells if c.lower() not in _GAPS]
-        for name, cells in columns.items()
+        name: [_comparable(c) for c in cells if c.lower() not in _GAPS] for name, cells in columns.items()
     }
-    given = {name: cells for name, cells in given.items() if cells and max(map(len, cells)) <= _LONGEST_LABEL}
+    given = {
+        name: cells
+        for name, cells in given.items()
+        if cells and max(map(len, cells)) <= _LONGEST_LABEL and name.strip().lower() not in _VERDICTS
+    }
     if len(given) > 2:
         table = np.array([[number(cell) for cell in columns[name]] for name in given], dtype=float)
         rest = (table.sum(axis=0) - table) / (len(table) - 1)
@@ -130,6 +136,12 @@ def _annotators_among(columns: dict[str, list[str]]) -> dict[str, list[str]]:
     if left := [name for name in columns if name not in given]:
         note(f"These columns are taken for no annotator: {', '.join(left)}. --annotator overrules that.")
     return {name: columns[name] for name in given}
+
+
+def _comparable(cell: str) -> str:
+    """A number as its nearest whole one, since one annotator may give fractions or write 1.0."""
+    value = number(cell)
+    return cell.lower() if value is None else str(round(value))
 
 
 def _word(cell: object) -> str:

@@ -1,0 +1,1 @@
+"""Records to files and back: tables, STSAnno, doccano and Label Studio."""
