@@ -65,7 +65,6 @@ def auto() -> None:
     row("the thesis's best", *THESIS_BEST)
     every_view("auto", CORRECTED, "auto", 10)
     every_view("auto, uncorrected texts", ORIGINAL, "auto", 10)
-    every_view("auto encoder=false", CORRECTED, "auto encoder=false", 10)
 
 
 def best() -> None:

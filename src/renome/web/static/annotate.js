@@ -163,6 +163,7 @@ async function overview(postponed, page = 0) {
   byId("entries")[page ? "append" : "replaceChildren"](...buttons);
   Object.assign(byId("more"), { hidden: entries.length < pageSize, onclick: () => overview(postponed, page + 1) });
   byId("overview").hidden = false;
+  byId("overview").scrollIntoView({ block: "nearest" });
 }
 
 for (const button of labelButtons) {
