@@ -168,7 +168,7 @@ def tuned_fasttext(texts: list[str], labels: list[str]) -> Predictor:
                 "".join(f"__label__{label} {line(text)}\n" for text, label in rows), encoding="utf-8"
             )
             model = fasttext.train_supervised(
-                str(path), lr=0.7, dim=50, bucket=200_000, thread=2, verbose=0, **settings
+                str(path), lr=0.3, dim=50, bucket=200_000, thread=1, verbose=0, **settings
             )
         return lambda new: [
             found[0].removeprefix("__label__") for found in model.predict(list(map(line, new)))[0]
