@@ -187,3 +187,14 @@ def test_what_is_refused(server):
     assert client.get(jan).status_code == 403
     stored = b"".join(path.read_bytes() for path in server.path.parent.iterdir())
     assert not any(link.split("/")[-2].encode() in stored for link in (eva, server.link))
+
+
+def test_the_coordinator_chooses_the_level_of_agreement(server, browser):
+    given = [("a", "Eva", 1), ("a", "Jan", 2), ("b", "Eva", 5), ("b", "Jan", 5)]
+    rows = [{"text1": text, "text2": "x", "annotator": name, "score": score} for text, name, score in given]
+    server.project("levels", rows, task="similarity")
+    page = browser.new_page()
+    page.goto(server.link)
+    page.get_by_role("link", name="levels").click()
+    page.get_by_role("link", name="ordinal").click()
+    expect(page.locator("main")).to_contain_text("Krippendorff's α, ordinal: 0.833")

@@ -108,7 +108,9 @@ def team(project: Project) -> list[Record]:
     return rows
 
 
-def agreement_of(project: Project, items: list[Judged], view: str | None = None) -> dict[str, Any] | None:
+def agreement_of(
+    project: Project, items: list[Judged], view: str | None = None, level: str | None = None
+) -> dict[str, Any] | None:
     """With ACE where one group has no guidelines, from the recorded speeds. None until two have answered."""
     given = [answer for one in items for answer in one.answers]
     if len({answer["name"] for answer in given}) < 2:
@@ -125,7 +127,7 @@ def agreement_of(project: Project, items: list[Judged], view: str | None = None)
     ratings = Ratings(
         np.array([a["item"] for a in given]), places, [a["class"] for a in given], names.tolist()
     )
-    return measure(ratings, view, _level(project), groups, speeds if control else {}, control)
+    return measure(ratings, view, level or _level(project), groups, speeds if control else {}, control)
 
 
 def order_by_uncertainty(project: Project, model: str | None = None) -> None:

@@ -89,11 +89,17 @@ def new(
 
 
 @router.get("/{number}/")
-def overview(project: Chosen, view: str = "", said: str = "", search: str = "") -> Response:
+def overview(
+    project: Chosen,
+    view: str = "",
+    said: str = "",
+    search: str = "",
+    level: Literal["nominal", "ordinal", "interval"] | None = None,
+) -> Response:
     items = reviewing.judged(project)
     disputed = [one for one in items if one.answers and one.label is None]
     finals = [choice.label for choice in choices(project.task, project.labels)]
-    agreement = reviewing.agreement_of(project, items, view or None)
+    agreement = reviewing.agreement_of(project, items, view or None, level)
     return page(
         "project.html",
         root="../",
