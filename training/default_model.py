@@ -14,17 +14,17 @@ from safetensors.numpy import load_file, save_file
 from sklearn.metrics import f1_score
 
 from renome.encoders.finetuning import AdapterTrainer, Schedule
+from renome.encoders.hub import XLM_R
 from renome.encoders.pretrained import Pretrained
 from renome.portrayal import LABELS, TransformerPortrayal
 from renome.portrayal.hiding import hide_name
-from renome.text.normalising import fold
+from renome.text.normalising import unaccented
 from training import labelled
 from training.corpora import WORK
 from training.frames import filled_frames
 from training.labelled import FIRST_PAIRS, Example
 from training.shipping import ship, tune_set
 
-ENCODER = "FacebookAI/xlm-roberta-base"
 _UNACCENTED_SHARE = 0.04  # of the rows, since some outlets write without accents
 _CHECKPOINT_STEPS = 475
 
@@ -36,16 +36,12 @@ def first_stage() -> list[Example]:
     return labelled.newsmtsc("train") + labelled.rusentne() + given
 
 
-def encode(trainer: AdapterTrainer, examples: list[Example], unaccented: float = 0) -> list[list[int]]:
+def encode(trainer: AdapterTrainer, examples: list[Example], share: float = 0) -> list[list[int]]:
     chance = random.Random(0)
     texts = [hide_name(*example.target) for example in examples]
     return trainer.tokeniser.with_gaps(
-        [tuple(map(_unaccent, t)) if chance.random() < unaccented else t for t in texts]
+        [tuple(map(unaccented, t)) if chance.random() < share else t for t in texts]
     )
-
-
-def _unaccent(text: str) -> str:
-    return "".join(fold(letter).title() if letter.isupper() else fold(letter) for letter in text)
 
 
 def run_stage(
@@ -78,8 +74,8 @@ def as_model(trainer: AdapterTrainer) -> TransformerPortrayal:
     model.arrays_ = trainer.shipping_arrays(encode(trainer, sample))
     model.card_ = {
         "name": "default",
-        "encoder": ENCODER,
-        "encoder_fingerprint": Pretrained(ENCODER).fingerprint,
+        "encoder": XLM_R,
+        "encoder_fingerprint": Pretrained(XLM_R).fingerprint,
     }
     return model
 
@@ -99,7 +95,7 @@ def average(trainer: AdapterTrainer, paths: list[Path]) -> None:
 
 def main() -> None:
     WORK.mkdir(exist_ok=True)
-    trainer = AdapterTrainer(Pretrained(ENCODER).folder, len(LABELS), gaps=True)
+    trainer = AdapterTrainer(Pretrained(XLM_R).folder, len(LABELS), gaps=True)
     run_stage(trainer, "stage1", first_stage, Schedule(epochs=1))
     run_stage(trainer, "stage2", lambda: labelled.everything(("train",), FIRST_PAIRS), Schedule(epochs=3))
     # By now the model knows its rows by heart; noise makes them worth another pass, with the new ones twice.

@@ -80,6 +80,11 @@ def fold(word: str) -> str:
     return _MARK.sub("", unicodedata.normalize("NFD", word.casefold().translate(_UNACCENTED)))
 
 
+def unaccented(text: str) -> str:
+    """The same, with the letters' case kept."""
+    return "".join(fold(letter).title() if letter.isupper() else fold(letter) for letter in text) or text
+
+
 def _twins_for(word: str) -> dict[int, int]:
     """The table that moves a mixed word's look-alike letters into the script of its other letters."""
     word = unicodedata.normalize("NFC", word)

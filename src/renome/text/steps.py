@@ -12,7 +12,7 @@ from renome.errors import RenomeError, check_choice
 from renome.storage.estimators import Saveable
 from renome.text.emoticons import emoticon_class
 from renome.text.morphology.stemming import SuffixStemmer
-from renome.text.normalising import fold, normalise_text
+from renome.text.normalising import normalise_text, unaccented
 from renome.text.packs import Pack, pack_for
 from renome.text.tokens import split_tokens
 
@@ -87,7 +87,7 @@ class TextSteps(TransformerMixin, Saveable):
             word = token.lower() if self.lower else token
             if word.isalpha() and word not in pack.negations:
                 word = shorten(word) or word
-            return _unaccented(word) if self.fold_accents else word
+            return unaccented(word) if self.fold_accents else word
 
         return reduce
 
@@ -122,10 +122,6 @@ def _split(text: str, pack: Pack, tokeniser: str, repeats: bool) -> tuple[str, .
 def _without_repeats(word: re.Match[str]) -> str:
     short, count = _REPEAT.subn(r"\1", word[0])
     return f"{short} {_REPEAT_MARK}" if count else short
-
-
-def _unaccented(word: str) -> str:
-    return "".join(fold(letter).title() if letter.isupper() else fold(letter) for letter in word) or word
 
 
 @cache
