@@ -3,7 +3,10 @@
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from typing import NamedTuple
+
+import psutil
 
 
 class Run(NamedTuple):
@@ -13,12 +16,27 @@ class Run(NamedTuple):
 
 def python(*arguments: object) -> Run:
     started = time.perf_counter()
-    done = subprocess.run([sys.executable, *map(str, arguments)], check=True, capture_output=True, text=True)
+    done = subprocess.run([sys.executable, *map(str, arguments)], check=False, capture_output=True, text=True)
+    if done.returncode:
+        sys.exit(done.stderr)
     return Run(time.perf_counter() - started, done.stdout)
 
 
 def renome(*arguments: object) -> Run:
     return python("-m", "renome", *arguments)
+
+
+def with_memory(*arguments: object) -> tuple[float, float]:
+    """The seconds of a command, and the most gigabytes that it and its workers held together."""
+    started, most = time.perf_counter(), 0
+    process = psutil.Popen([sys.executable, "-m", "renome", *map(str, arguments)], stdout=subprocess.DEVNULL)
+    while process.poll() is None:
+        with suppress(psutil.NoSuchProcess):
+            most = max(most, sum(p.memory_info().rss for p in [process, *process.children(recursive=True)]))
+        time.sleep(0.05)
+    if process.returncode:
+        raise subprocess.CalledProcessError(process.returncode, process.args)
+    return time.perf_counter() - started, most / 1e9
 
 
 def row(name: str, *cells: object) -> None:

@@ -4,14 +4,14 @@ The parts are thesis, auto, shipped, scale and best; all if none is named. `best
 """
 
 import json
-import resource
 import sys
 import tempfile
 from pathlib import Path
 
 import numpy as np
 
-from benchmarks.running import header, renome, row
+from benchmarks.inputs import STS
+from benchmarks.running import header, renome, row, with_memory
 from renome import similarity
 from renome.encoders.hub import MINILM, encoder_folder
 from renome.evaluation.correlation import pearson
@@ -22,7 +22,6 @@ from renome.text.sentences import split_sentences
 from training.corpora import DATA, news
 from training.similarity_model import Rows, columns, sts_benchmark
 
-STS = DATA / "similarity/STS.news.sr.txt"
 THESIS = {
     "overlap tokeniser=whitespace lower=false morphology=none": 0.6461,
     "overlap": 0.7367,
@@ -105,7 +104,7 @@ def scale() -> None:
     texts = list(dict.fromkeys(" ".join(text.split()) for text in sentences if 30 < len(text) < 400))[
         :100_000
     ]
-    header(f"{len(texts):,} news sentences", "seconds", "most memory so far")
+    header(f"{len(texts):,} news sentences", "seconds", "most memory")
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "texts.jsonl"
         path.write_text("".join(json.dumps({"text": text}) + "\n" for text in texts), encoding="utf-8")
@@ -114,9 +113,8 @@ def scale() -> None:
             ["pairs", "--spread", 500],
             ["pairs"],
         ):
-            seconds = renome("similarity", command, path, *options).seconds
-            peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
-            row(" ".join(map(str, [command, *options[:1]])), round(seconds), f"{peak / 2**20:.2f} GB")
+            seconds, peak = with_memory("similarity", command, path, *options)
+            row(" ".join(map(str, [command, *options[:1]])), round(seconds), f"{peak:.2f} GB")
 
 
 if __name__ == "__main__":

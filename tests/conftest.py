@@ -1,9 +1,12 @@
+import shutil
 import subprocess
 import sys
 
 import pytest
 from hypothesis import settings
+from playwright.sync_api import sync_playwright
 
+from tests.sites import Site
 from training.corpora import DATA
 
 settings.register_profile("quick", derandomize=True, max_examples=80, deadline=None, database=None)
@@ -46,3 +49,19 @@ def tiny_encoder(tmp_path):
         return str(tmp_path / "encoder")
 
     return saved
+
+
+@pytest.fixture
+def site():
+    made = Site()
+    yield made
+    made.server.shutdown()
+    made.server.server_close()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not shutil.which("chromium"):
+        pytest.skip("Chromium is not on PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium")).new_context()

@@ -5,10 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from renome import RenomeError
-from renome.text.normalising import normalise, normalise_text
+from renome.text.normalising import normalise_text
 from renome.text.packs import pack_for
 from renome.text.sentences import split_sentences
-from renome.text.tokens import tokenise
+from renome.text.tokens import split_tokens
 
 texts = st.text("aábčČeEoOpPjJ ЉљЊњЏаеорЈј.!?\n„“-\u0301\u030c\u00ad😡1", max_size=40)
 
@@ -17,10 +17,8 @@ def sentences(text, lang):
     return [text[start:end] for start, end in split_sentences(text, pack_for(lang))]
 
 
-def test_cyrillic_digraphs_follow_the_case_of_their_word_and_keep_offsets():
-    result = normalise("ЉУБАВ, Љубав", latin=True)
-    assert result.text == "LJUBAV, Ljubav"
-    assert result.original_span(8, 14) == (7, 12)
+def test_cyrillic_digraphs_follow_the_case_of_their_word():
+    assert normalise_text("ЉУБАВ, Љубав", latin=True) == "LJUBAV, Ljubav"
 
 
 @pytest.mark.parametrize(
@@ -30,21 +28,10 @@ def test_a_look_alike_letter_joins_the_script_of_its_word(mixed, meant):
     assert normalise_text(mixed) == meant
 
 
-@given(texts, st.booleans())
-def test_offsets_point_into_the_text_as_given(text, latin):
-    result = normalise(text, latin=latin)
-    assert result.text == normalise_text(text, latin=latin)
-    assert len(result.sources) == len(result.text)
-    assert result.sources == sorted(result.sources)
-    for letter, (start, end) in zip(result.text, result.sources, strict=True):
-        if letter in " .!😡":
-            assert text[start:end] == letter
-
-
 @given(texts)
 def test_decomposed_accents_give_the_same_tokens(text):
     composed, decomposed = (unicodedata.normalize(form, text) for form in ("NFC", "NFD"))
-    assert [token.text for token in tokenise(decomposed)] == [token.text for token in tokenise(composed)]
+    assert split_tokens(normalise_text(decomposed)) == split_tokens(normalise_text(composed))
 
 
 @pytest.mark.parametrize(
@@ -57,7 +44,7 @@ def test_decomposed_accents_give_the_same_tokens(text):
     ],
 )
 def test_tokens(text, tokens):
-    assert [text[token.start : token.end] for token in tokenise(text)] == tokens
+    assert split_tokens(text) == tokens
 
 
 @pytest.mark.parametrize(

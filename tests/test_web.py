@@ -1,43 +1,11 @@
-import shutil
-import subprocess
-import sys
-
 import httpx
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from renome import annotate
-from renome.annotation import projects
-from renome.annotation.records import records_of
-from renome.storage.workspace import Workspace
+from tests.serving import Server
 
 HOSTILE = "😀 Novák <script>document.title='x'</script> lže"
-
-
-class Server:
-    def __init__(self, path):
-        self.path, self.port = path, 0
-        self.start()
-
-    def start(self):
-        command = [sys.executable, "-m", "renome", "serve", self.path, "--port", str(self.port)]
-        self.process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
-        self.link = self.process.stdout.readline().split()[-1]
-        self.address = self.link.partition("/c/")[0]
-        self.port = int(self.address.rpartition(":")[2])
-
-    def kill(self):
-        self.process.kill()
-        self.process.communicate()
-
-    def project(self, name, rows, names=("Eva", "Jan"), **options):
-        annotate.new(self.path, name, rows, lang="cs", overlap=2, **options)
-        return [annotate.invite(self.path, name, who, address=self.address) for who in names]
-
-    def answers(self, name, *fields):
-        with Workspace(self.path) as workspace:
-            records = records_of(projects.find(workspace, name))
-        return [tuple(record[field] for field in fields) for record in records if record["annotator"]]
 
 
 @pytest.fixture(scope="module")
@@ -45,14 +13,6 @@ def server(tmp_path_factory):
     running = Server(tmp_path_factory.mktemp("web") / "work.db")
     yield running
     running.kill()
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not shutil.which("chromium"):
-        pytest.skip("Chromium is not on PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium")).new_context()
 
 
 def opened(browser, link):

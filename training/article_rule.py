@@ -14,7 +14,7 @@ from renome.portrayal.articles import article_label
 from renome.text.names import PeopleFinder, Person
 from renome.text.packs import pack_for
 from renome.text.sentences import split_sentences
-from renome.tracking.search import sentence_around
+from renome.tracking.finds import sentence_around
 from training.corpora import DATA
 
 WEIGHTS = (1, 1.5, 2, 3, 4, 6, 8, 12, 20)

@@ -22,11 +22,13 @@ from renome.text.normalising import unaccented
 from training import labelled
 from training.corpora import WORK
 from training.frames import filled_frames
-from training.labelled import FIRST_PAIRS, Example
+from training.labelled import FIRST_PAIRS, NEWEST_PAIRS, Example
 from training.shipping import ship, tune_set
 
 _UNACCENTED_SHARE = 0.04  # of the rows, since some outlets write without accents
 _CHECKPOINT_STEPS = 475
+_NOISY = Schedule(epochs=1, learning_rate=3e-4, seed=1, token_dropout=0.08, label_smoothing=0.05)
+_EXITS = (4, 6, 8, 10)
 
 
 def first_stage() -> list[Example]:
@@ -80,7 +82,7 @@ def as_model(trainer: AdapterTrainer) -> TransformerPortrayal:
     return model
 
 
-def last_stage() -> list[Example]:
+def fourth_stage() -> list[Example]:
     """The newest labels twice, the older ones and the pairs once, and half of the English."""
     fictional = labelled.minimal_pairs() + labelled.marked_lines(filled_frames())
     return (
@@ -88,25 +90,51 @@ def last_stage() -> list[Example]:
     )
 
 
+def fifth_stage() -> list[Example]:
+    """The newest pairs, among the Serbian labels and a part of everything else."""
+    real, barred = labelled.training_mentions(), labelled.held_out()
+    czech = set(labelled.own("cs", *labelled.TRAINING)[::2])
+    older = labelled.minimal_pairs() + labelled.marked_lines(filled_frames())
+    newest = [
+        example for example in labelled.minimal_pairs(NEWEST_PAIRS) if example.target.text not in barred
+    ]
+    return [e for e in real if e not in czech] + newest + older[::4] + labelled.newsmtsc("train")[1::3]
+
+
 def average(trainer: AdapterTrainer, paths: list[Path]) -> None:
     points = [load_file(path) for path in paths]
-    trainer.restore({name: np.mean([point[name] for point in points], axis=0) for name in points[0]})
+    names = {name for point in points for name in point}
+    trainer.restore({name: np.mean([p[name] for p in points if name in p], axis=0) for name in names})
 
 
-def main() -> None:
-    WORK.mkdir(exist_ok=True)
+def first_four_stages() -> None:
     trainer = AdapterTrainer(Pretrained(XLM_R).folder, len(LABELS), gaps=True)
     run_stage(trainer, "stage1", first_stage, Schedule(epochs=1))
     run_stage(trainer, "stage2", lambda: labelled.everything(("train",), FIRST_PAIRS), Schedule(epochs=3))
     # By now the model knows its rows by heart; noise makes them worth another pass, with the new ones twice.
-    noisy = Schedule(epochs=1, learning_rate=3e-4, seed=1, token_dropout=0.08, label_smoothing=0.05)
-    run_stage(trainer, "stage3", lambda: labelled.everything(("train", "more", "more"), FIRST_PAIRS), noisy)
+    run_stage(trainer, "stage3", lambda: labelled.everything(("train", "more", "more"), FIRST_PAIRS), _NOISY)
     # The mean of a stage's checkpoints is about as accurate as its end, and better calibrated.
     average(trainer, [WORK / "stage2.safetensors", *WORK.glob("stage3*.safetensors")])
     save_file(trainer.arrays(), WORK / "mean3.safetensors")
-    run_stage(trainer, "stage4", last_stage, replace(noisy, learning_rate=3.5e-4, seed=2, token_dropout=0.06))
+    run_stage(
+        trainer, "stage4", fourth_stage, replace(_NOISY, learning_rate=3.5e-4, seed=2, token_dropout=0.06)
+    )
     average(trainer, [WORK / f"{name}.safetensors" for name in ("mean3", "stage4-1425", "stage4")])
-    ship(as_model(trainer))
+    save_file(trainer.arrays(), WORK / "mean4.safetensors")
+
+
+def with_exits() -> AdapterTrainer:
+    trainer = AdapterTrainer(Pretrained(XLM_R).folder, len(LABELS), gaps=True, exits=_EXITS)
+    trainer.restore(trainer.arrays() | load_file(WORK / "mean4.safetensors"))
+    run_stage(trainer, "stage5", fifth_stage, replace(_NOISY, seed=3, token_dropout=0.06))
+    return trainer
+
+
+def main() -> None:
+    WORK.mkdir(exist_ok=True)
+    if not (WORK / "mean4.safetensors").exists():
+        first_four_stages()
+    ship(as_model(with_exits()))
 
 
 if __name__ == "__main__":

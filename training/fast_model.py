@@ -5,8 +5,8 @@ from numpy.typing import NDArray
 from sklearn.metrics import log_loss
 
 from renome.portrayal import LABELS, LinearPortrayal, load_model
+from renome.portrayal.features import FEATURES
 from renome.portrayal.hiding import Hidden, hide_name
-from renome.portrayal.linear import FEATURES
 from training import labelled
 from training.candidates import Pointer
 from training.corpora import WORK

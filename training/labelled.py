@@ -14,6 +14,9 @@ from training.held_out import Overlap, quarantine
 LABELS = Path(__file__).parent / "labels"
 TRAINING = ("train", "more", "last")
 FIRST_PAIRS, LATER_PAIRS = ("cs", "en", "sr"), ("cs-headlines", "hr-bs", "sr-headlines")
+NEWEST_PAIRS = (
+    *("bcs-articles", "bcs-merits", "bs-leads", "cs-commentary", "hr-politics", "sr-politics", "sr-tabloid"),
+)
 MARKS = {"-": "negative", "0": "neutral", "+": "positive"}
 _MARKED = re.compile(r"\[([-0+])([^]]+)\]")
 _NEWSMTSC = {2.0: "negative", 4.0: "neutral", 6.0: "positive"}
@@ -98,7 +101,7 @@ def training_mentions(rounds: tuple[str, ...] = TRAINING) -> list[Example]:
 
 
 def everything(
-    rounds: tuple[str, ...] = TRAINING, pairs: tuple[str, ...] = FIRST_PAIRS + LATER_PAIRS
+    rounds: tuple[str, ...] = TRAINING, pairs: tuple[str, ...] = FIRST_PAIRS + LATER_PAIRS + NEWEST_PAIRS
 ) -> list[Example]:
     """All that the shipped models learn from in their own languages."""
     return training_mentions(rounds) + minimal_pairs(pairs) + newsmtsc("train")

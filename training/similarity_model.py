@@ -22,18 +22,21 @@ def columns(rows: Rows) -> tuple[list[tuple[str, str]], list[float]]:
     return [row[:2] for row in rows], [row[2] for row in rows]
 
 
-def default() -> None:
+def training_rows() -> Rows:
     english = sts_benchmark("train")
     # The image captions and the headlines are left out: the Czech corpus that measures it translates them.
-    rows = english[:1000] + english[2000:3700] + scored_pairs()
-    model = Alignment("sr").fit(*columns(rows))  # "sr" reads Cyrillic as Latin
+    return english[:1000] + english[2000:3700] + scored_pairs()
+
+
+def default() -> None:
+    model = Alignment("sr").fit(*columns(training_rows()))  # "sr" reads Cyrillic as Latin
     model.languages_ = ["cs", "sr", "en"]
     put_in_package(model, ALIGNMENT)
 
 
 def cross_encoder() -> None:
-    model = CrossEncoder("sr", encoder=XLM_R, epochs=1, learning_rate=5e-4)
-    put_in_package(model.fit(*columns(sts_benchmark("train")[::2] + scored_pairs())), NETWORK)
+    model = CrossEncoder("sr", encoder=XLM_R, epochs=2, learning_rate=5e-4, exits=(6, 8))
+    put_in_package(model.fit(*columns(training_rows())), NETWORK)
 
 
 if __name__ == "__main__":

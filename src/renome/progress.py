@@ -1,25 +1,47 @@
 """Progress and warnings, on standard error."""
 
-from collections.abc import Iterable, Iterator
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sized
+from contextlib import contextmanager
+from threading import Lock
 from typing import TypeVar
-
-from rich.console import Console
-from rich.progress import MofNCompleteColumn, Progress
 
 Item = TypeVar("Item")
 
+_showing = Lock()  # a job within another gets no bar of its own
+
 
 def note(message: str) -> None:
-    Console(stderr=True, soft_wrap=True).print(message, markup=False, highlight=False, emoji=False)
+    print("".join(c if c.isprintable() or c.isspace() else "?" for c in message), file=sys.stderr, flush=True)
+
+
+def show_no_progress() -> None:
+    _showing.acquire(blocking=False)
+
+
+@contextmanager
+def progress_bar(description: str, total: Callable[[], int | None]) -> Iterator[Callable[[int], None]]:
+    """Gives the function that advances it. The bar, with the time left, shows where a person is watching."""
+    if not sys.stderr.isatty() or not _showing.acquire(blocking=False):
+        yield lambda steps: None
+        return
+    from rich.console import Console
+    from rich.progress import Progress
+
+    try:
+        with Progress(console=Console(stderr=True), transient=True, speed_estimate_period=600) as bar:
+            task = bar.add_task(description, total=total() or None)
+            yield lambda steps: bar.advance(task, steps)
+    finally:
+        _showing.release()
 
 
 def with_progress(items: Iterable[Item], description: str, total: int | None = None) -> Iterator[Item]:
-    """Pass the items on, showing a bar where a person is watching."""
-    console = Console(stderr=True)
-    if not console.is_terminal:
+    total = len(items) if isinstance(items, Sized) else total
+    if total == 1:
         yield from items
         return
-    with Progress(
-        *Progress.get_default_columns(), MofNCompleteColumn(), console=console, transient=True
-    ) as bar:
-        yield from bar.track(items, total=total, description=description)
+    with progress_bar(description, lambda: total) as advance:
+        for item in items:
+            yield item
+            advance(1)

@@ -36,7 +36,7 @@ def start_project(
     lang = given_or_guessed(lang, (str(record.get("text") or "") for record in records))
     with workspace.transaction():
         project = projects.create(workspace, name, task, lang, labels)
-        note(add_records(project, records))
+        added = add_records(project, records)
         rows = workspace.rows("SELECT id, calibration FROM items WHERE project = ? ORDER BY id", project.id)
         if not 0 <= calibration <= len(rows):
             raise RenomeError(f"There are {len(rows):,} items; choose a calibration round of no more.")
@@ -48,7 +48,9 @@ def start_project(
         settings = project._replace(
             overlap=overlap, repeats=repeats, hide_names=hide_names, calibrating=calibration > 0
         )
-        return projects.configure(settings)
+        project = projects.configure(settings)
+    note(added)
+    return project
 
 
 def add_records(project: Project, records: list[Record]) -> str:

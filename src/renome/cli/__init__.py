@@ -2,17 +2,21 @@
 
 import gc
 import sys
+from pathlib import Path
 from typing import Annotated, NoReturn
 
 import typer
 
-from renome.cli import agreement, annotate, portrayal, sentiment, similarity, text, tracking
+import renome
+from renome.cli import agreement, annotate, collecting, portrayal, sentiment, similarity, text, tracking
 from renome.errors import RenomeError
+from renome.machine import LAZY_COLLECTION
 
 app = typer.Typer(
     no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False
 )
 app.add_typer(tracking.app)
+app.add_typer(collecting.app)
 app.add_typer(agreement.app)
 app.add_typer(annotate.server)
 app.add_typer(annotate.app, name="annotate")
@@ -31,7 +35,7 @@ def _print_version(asked: bool) -> None:
 
 
 @app.callback()
-def renome(
+def options(
     version: Annotated[
         bool, typer.Option("--version", help="Show the version.", callback=_print_version)
     ] = False,
@@ -39,9 +43,20 @@ def renome(
     """How the news portrays named people over time, in Czech, Serbian and English."""
 
 
+@app.command()
+def download(
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Copy them here, for another computer.")
+    ] = None,
+) -> None:
+    """Fetch the encoders for offline use."""
+    for variable, folder in renome.download(out=out).items():
+        print(f"{variable}={folder}" if out else f"Ready: {folder}")
+
+
 def main() -> None:
     sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]  # tables are UTF-8 on Windows too
-    gc.set_threshold(200_000)  # a run builds millions of lasting objects and few cycles
+    gc.set_threshold(LAZY_COLLECTION)
     try:
         app(prog_name="renome")
     except RenomeError as error:

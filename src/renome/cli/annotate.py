@@ -32,7 +32,7 @@ def serve(
         list[str] | None, Option(metavar="NAME", help="A name by which others reach it.")
     ] = None,
 ) -> None:
-    """Start the web app for annotation."""
+    """Start the web app, for monitoring and annotation."""
     renome.serve(workspace, host=host, port=port, allow_hosts=allow_host or ())
 
 

@@ -14,6 +14,12 @@ Lang = Annotated[
 Model = Annotated[
     str | None, Option(metavar="M", help="default, fast (no download), or a trained model's folder.")
 ]
+People = Annotated[
+    list[str] | None, Option(metavar="NAME", help="A full name in the nominative. Repeatable.")
+]
+PeopleFile = Annotated[
+    Path | None, Option(metavar="FILE", help="Names with aliases, gender, exclusions, groups.")
+]
 Columns = Annotated[
     list[str] | None, Option("--column", metavar="NAME=HEADING", help="Where a column is, as in text=Perex.")
 ]

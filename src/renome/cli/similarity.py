@@ -18,7 +18,6 @@ from renome.cli.options import (
     Seed,
     Sheet,
     Test,
-    TrainedModel,
     deliver,
     reading,
 )
@@ -31,6 +30,7 @@ _METHODS = (
 )
 Scored = Annotated[list[Path], Argument(metavar="FILE", help="Tables of text1, text2 and score.")]
 Texts = Annotated[Path, Argument(metavar="FILE", help="A table of texts, or a .txt with one on each line.")]
+ScoringModel = Annotated[str | None, Option(metavar="M", help="default, fast, or a trained model's folder.")]
 Predictions = Annotated[
     Path | None, Option(metavar="FILE", help="A table for the pairs with their predictions.")
 ]
@@ -58,7 +58,7 @@ def train(
 def predict(
     file: Annotated[Path, Argument(metavar="FILE", help="A table of text1 and text2.")],
     out: OutFile = None,
-    model: TrainedModel = None,
+    model: ScoringModel = None,
     lang: Lang = None,
     explain: Annotated[bool, Option("--explain", help="Add the aligned words.")] = False,
     column: Columns = None,
@@ -128,7 +128,7 @@ def search(
     query: Annotated[list[str], Option(metavar="TEXT", help="What to look for; once for each query.")],
     top: Annotated[int, Option(min=1, metavar="N", help="How many rows for each query.")] = 10,
     out: OutFile = None,
-    model: TrainedModel = None,
+    model: ScoringModel = None,
     lang: Lang = None,
     column: Columns = None,
     encoding: Encoding = "utf-8",
@@ -154,7 +154,7 @@ def pairs(
         Option(min=1, metavar="N", help="Draw this many pairs to annotate instead, across the scores."),
     ] = None,
     out: OutFile = None,
-    model: TrainedModel = None,
+    model: ScoringModel = None,
     lang: Lang = None,
     column: Columns = None,
     encoding: Encoding = "utf-8",

@@ -6,12 +6,24 @@ from typing import Annotated, Literal
 from typer import Argument, Option, Typer
 
 import renome
-from renome.cli.options import Columns, Encoding, Lang, Model, OutFile, Sheet, deliver, reading
+from renome.cli.options import (
+    Columns,
+    Encoding,
+    Lang,
+    Model,
+    OutFile,
+    People,
+    PeopleFile,
+    Sheet,
+    deliver,
+    reading,
+)
 
 app = Typer()
 
 Inputs = Annotated[
-    list[Path], Argument(metavar="INPUT", help="Tables of articles, or folders of text files.")
+    list[str],
+    Argument(metavar="INPUT", help="Tables of articles, folders, a workspace, or sources to collect."),
 ]
 OutFolder = Annotated[Path, Option(metavar="DIR", help="The folder for the report and its tables.")]
 
@@ -26,12 +38,8 @@ def demo(out: OutFolder = Path("renome-demo"), model: Model = None) -> None:
 def track(
     inputs: Inputs,
     out: OutFolder,
-    person: Annotated[
-        list[str] | None, Option(metavar="NAME", help="A full name in the nominative. Repeatable.")
-    ] = None,
-    people: Annotated[
-        Path | None, Option(metavar="FILE", help="Names with aliases, gender, exclusions, groups.")
-    ] = None,
+    person: People = None,
+    people: PeopleFile = None,
     lang: Lang = None,
     model: Model = None,
     labels: Annotated[
@@ -49,6 +57,7 @@ def track(
     date_order: Annotated[
         Literal["dmy", "mdy"] | None, Option(help="How to read a date like 03/05/2024.")
     ] = None,
+    cluster: Annotated[str | None, Option(metavar="ADDRESS", help="Of a Dask scheduler.")] = None,
     column: Columns = None,
     encoding: Encoding = "utf-8",
     people_encoding: Annotated[str, Option(metavar="NAME", help="Of the people file.")] = "utf-8",
@@ -67,6 +76,7 @@ def track(
         surname_only=surname_only,
         table_format=table_format,
         date_order=date_order,
+        cluster=cluster,
         people_encoding=people_encoding,
         **reading(column, encoding, sheet),
     )

@@ -1,8 +1,19 @@
-"""Tells adapters apart by their content."""
+"""An adapter's arrays: what its heads are called, and what tells it from another."""
 
 import hashlib
+import re
 
 from renome.storage.models import Arrays
+
+
+def head_name(layer: int) -> str:
+    """Of the head that reads this layer; -1 is the last."""
+    return "head" if layer == -1 else f"head.{layer}"
+
+
+def exits_of(arrays: Arrays) -> list[int]:
+    """The layers before the last that have a head."""
+    return sorted(int(found[1]) for name in arrays if (found := re.fullmatch(r"head\.(\d+)\.bias", name)))
 
 
 def digest(adapter: Arrays, *details: object) -> str:

@@ -11,8 +11,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from renome.encoders.adapters import head_name
 from renome.encoders.tokenising import Tokeniser
-from renome.errors import RenomeError
+from renome.errors import RenomeError, missing_extra
 from renome.progress import with_progress
 from renome.storage.models import Arrays
 
@@ -21,13 +22,12 @@ try:
     import torch
     import transformers
 except ImportError as error:
-    raise RenomeError(
-        'Fine-tuning needs torch; run pip install ".[train]" in the renome checkout.'
-    ) from error
+    raise missing_extra("Fine-tuning needs torch", "train") from error
 
 _RANK = 32
 _LOWEST_LAYERS = re.compile(r"\.[01]\.")  # left as they are, which saves their backward pass
 _QUANTISED = re.compile(r"encoder\..*\.(query|dense)")  # the key and the value share the query's input
+_EXIT_WEIGHT = 0.3  # in the loss, beside the last head's 1
 _SORTING_POOL = 50  # batches whose rows are sorted by length together, so that little is padding
 
 
@@ -44,10 +44,19 @@ class Schedule:
 class AdapterTrainer:
     """Any Hugging Face encoder with an adapter, under a linear head on the mean token.
 
-    With `gaps`, the head also reads the mean of the mask tokens.
+    With `gaps`, the head also reads the mean of the mask tokens. Each layer among `exits` gets a head of its
+    own, so that a text can leave the encoder early.
     """
 
-    def __init__(self, source: str | Path, classes: int, *, gaps: bool = False, seed: int = 0) -> None:
+    def __init__(
+        self,
+        source: str | Path,
+        classes: int,
+        *,
+        gaps: bool = False,
+        exits: Sequence[int] = (),
+        seed: int = 0,
+    ) -> None:
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
         torch.manual_seed(seed)
@@ -66,8 +75,13 @@ class AdapterTrainer:
         upper = [name for name in linear if not _LOWEST_LAYERS.search(name)]
         adapter = peft.LoraConfig(r=_RANK, lora_alpha=_RANK, target_modules=upper or linear)
         self._encoder = peft.inject_adapter_in_model(adapter, encoder).to(self._device)
-        self._head = torch.nn.Linear((1 + gaps) * encoder.config.hidden_size, classes).to(self._device)
-        self._trained = {"head.weight": self._head.weight, "head.bias": self._head.bias}
+        width = (1 + gaps) * encoder.config.hidden_size
+        self._heads = {layer: torch.nn.Linear(width, classes).to(self._device) for layer in (*exits, -1)}
+        self._trained = {
+            f"{head_name(layer)}.{part}": parameter
+            for layer, head in self._heads.items()
+            for part, parameter in head.named_parameters()
+        }
         for name, parameter in self._encoder.named_parameters():
             if parameter.requires_grad:
                 parameter.data = parameter.data.float()
@@ -124,9 +138,11 @@ class AdapterTrainer:
             self._encoder.train()
             logits = self._logits([self._blurred(rows[i], schedule.token_dropout, random) for i in batch])
             wanted = torch.from_numpy(targets[batch]).to(self._device)
-            torch.nn.functional.cross_entropy(
-                logits, wanted, label_smoothing=schedule.label_smoothing
-            ).backward()
+            *early, last = (
+                torch.nn.functional.cross_entropy(of_head, wanted, label_smoothing=schedule.label_smoothing)
+                for of_head in logits
+            )
+            (last + _EXIT_WEIGHT * sum(early)).backward()
             torch.nn.utils.clip_grad_norm_(fast + slow, 1.0)
             optimiser.step()
             rate.step()
@@ -135,27 +151,30 @@ class AdapterTrainer:
 
     def logits(self, rows: Sequence[Sequence[int]]) -> NDArray[np.float32]:
         self._encoder.eval()
-        result = np.empty((len(rows), self._head.out_features), dtype=np.float32)
+        result = np.empty((len(rows), self._heads[-1].out_features), dtype=np.float32)
         order = np.argsort([len(row) for row in rows])
         with torch.no_grad():
             for batch in np.array_split(order, math.ceil(len(rows) / 48)):
-                result[batch] = self._logits([rows[i] for i in batch]).cpu().numpy()
+                result[batch] = self._logits([rows[i] for i in batch])[-1].cpu().numpy()
         return result
 
     def _blurred(self, row: Sequence[int], share: float, random: np.random.Generator) -> list[int]:
         dropped = (random.random(len(row)) < share) & ~np.isin(row, self.tokeniser.marks)
         return [int(token) for token in np.where(dropped, self.tokeniser.unknown, row)]
 
-    def _logits(self, rows: Sequence[Sequence[int]]) -> Any:
+    def _logits(self, rows: Sequence[Sequence[int]]) -> list[Any]:
+        """Of each head, the last layer's last."""
         ids = torch.nn.utils.rnn.pad_sequence([torch.tensor(row) for row in rows], True, -1).to(self._device)
         real = ids >= 0
         with (
             torch.autocast(self._device.type, torch.bfloat16, enabled=self._half),
             peft.helpers.disable_input_dtype_casting(self._encoder),
         ):
-            states = self._encoder(ids.where(real, self._pad), attention_mask=real).last_hidden_state.float()
+            output = self._encoder(ids.where(real, self._pad), attention_mask=real, output_hidden_states=True)
+        states = [*output.hidden_states, output.last_hidden_state]
         weights = torch.stack([real, ids == self.tokeniser.mask] if self._gaps else [real], dim=1).float()
-        return self._head((weights / weights.sum(2, keepdim=True) @ states).flatten(1))
+        weights /= weights.sum(2, keepdim=True)
+        return [head((weights @ states[layer].float()).flatten(1)) for layer, head in self._heads.items()]
 
 
 def _open(source: str | Path, dtype: Any) -> tuple[Any, Tokeniser]:

@@ -1,6 +1,5 @@
-"""Builds the ONNX graph of an encoder's layers, with the adapter merged in and the weights in 8 bits."""
+"""Builds the ONNX graph of some of an encoder's layers, with the adapter merged in."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -14,15 +13,13 @@ from renome.storage.models import Arrays
 _SMOOTHING = 0.7  # SmoothQuant's alpha: how much of an input's range moves into the weights
 
 
-def build_graph(encoder: Pretrained, adapter: Arrays, layers: Sequence[int]) -> bytes:
-    """A graph from one text's summed embeddings (1, tokens, width) to its states after each of `layers`."""
+def build_graph(encoder: Pretrained, adapter: Arrays, layers: range, *, quantised: bool) -> bytes:
+    """A graph over one text's states (1, tokens, width). Before layer 0, they are the summed embeddings."""
     config = encoder.config
-    graph = _Graph(encoder, adapter, config["layer_norm_eps"])
-    states = graph.node(
-        "LayerNormalization", ["embeddings", *graph.norm("embeddings")], epsilon=graph.epsilon
-    )
-    after = [states]
-    for number in range(max(layers)):
+    graph, states = _Graph(encoder, adapter, config["layer_norm_eps"], quantised), "states"
+    if layers.start == 0:
+        states = graph.node("LayerNormalization", [states, *graph.norm("embeddings")], epsilon=graph.epsilon)
+    for number in layers:
         layer = f"encoder.layer.{number}."
         together = graph.linear(
             states, *(f"{layer}attention.self.{part}" for part in ("query", "key", "value"))
@@ -33,12 +30,10 @@ def build_graph(encoder: Pretrained, adapter: Arrays, layers: Sequence[int]) -> 
         states = graph.add_and_norm(attended, states, layer + "attention.output")
         inner = graph.fused("Gelu", [graph.linear(states, layer + "intermediate.dense")])
         states = graph.add_and_norm(inner, states, layer + "output")
-        after.append(states)
     shape = [1, "tokens", config["hidden_size"]]
-    names = ["embeddings", *(after[layer] for layer in layers)]
-    first, *outputs = (helper.make_tensor_value_info(name, TensorProto.FLOAT, shape) for name in names)
+    first, last = (helper.make_tensor_value_info(n, TensorProto.FLOAT, shape) for n in ("states", states))
     model = helper.make_model(
-        helper.make_graph(graph.nodes, "encoder", [first], outputs, graph.constants),
+        helper.make_graph(graph.nodes, "encoder", [first], [last], graph.constants),
         opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid("com.microsoft", 1)],
         ir_version=9,
     )
@@ -46,8 +41,8 @@ def build_graph(encoder: Pretrained, adapter: Arrays, layers: Sequence[int]) -> 
 
 
 class _Graph:
-    def __init__(self, encoder: Pretrained, adapter: Arrays, epsilon: float) -> None:
-        self.encoder, self.adapter, self.epsilon = encoder, adapter, epsilon
+    def __init__(self, encoder: Pretrained, adapter: Arrays, epsilon: float, quantised: bool) -> None:
+        self.encoder, self.adapter, self.epsilon, self.quantised = encoder, adapter, epsilon, quantised
         self.nodes: list[onnx.NodeProto] = []
         self.constants: list[onnx.TensorProto] = []
 
@@ -69,17 +64,21 @@ class _Graph:
         ]
 
     def add_and_norm(self, inner: str, residual: str, block: str) -> str:
-        inputs = [self.linear(inner, block + ".dense"), residual, *self.norm(block)]
-        return self.fused("SkipLayerNormalization", inputs, epsilon=self.epsilon)
+        # Not the fused SkipLayerNormalization, which takes four times as long as these two.
+        summed = self.node("Add", [self.linear(inner, block + ".dense"), residual])
+        return self.node("LayerNormalization", [summed, *self.norm(block)], epsilon=self.epsilon)
 
     def linear(self, states: str, *names: str) -> str:
-        """One product in 8 bits for the named layers, which read the same input.
+        """One product for the named layers, which read the same input; in 8 bits if `quantised`.
 
         A few of XLM-R's channels are far larger than the rest and would leave those no precision, so each
         channel is first scaled down by its measured peak, and its weights up (SmoothQuant, Xiao et al.).
         """
         matrix = np.concatenate([self.merged(name) for name in names])
         bias = np.concatenate([self.encoder.weight(f"{name}.bias") for name in names])
+        if not self.quantised:
+            product = self.node("MatMul", [states, self.constant(matrix.T.copy())])
+            return self.node("Add", [product, self.constant(bias)])
         if (peaks := self.adapter.get(f"{names[0]}.peaks")) is not None:
             widths = np.abs(matrix).max(axis=0).clip(1e-4)
             smoothing = peaks.astype(np.float32).clip(1e-2) ** _SMOOTHING / widths ** (1 - _SMOOTHING)

@@ -11,13 +11,14 @@ from scipy.special import softmax
 from sklearn.base import BaseEstimator, ClassifierMixin
 
 from renome.errors import RenomeError
-from renome.portrayal.hiding import Hidden, hide_name
+from renome.machine import can_start_workers, in_processes
+from renome.portrayal.hiding import Hidden, hide_names
 from renome.progress import with_progress
 from renome.storage.models import Arrays, write_model
 
 LABELS = ("negative", "neutral", "positive")
 Targets = Iterable[tuple[str, int, int]]
-_CHUNK = 256
+_WORTH_WORKERS = 40_000  # mentions
 
 
 class PortrayalModel(ClassifierMixin, BaseEstimator):
@@ -27,6 +28,7 @@ class PortrayalModel(ClassifierMixin, BaseEstimator):
     """
 
     kind: ClassVar[str]
+    _chunk: ClassVar[int] = 256
     classes_ = np.array(LABELS)
     arrays_: Arrays
     card_: dict[str, Any]
@@ -37,18 +39,27 @@ class PortrayalModel(ClassifierMixin, BaseEstimator):
                 f"'{min(unknown)}' is not a portrayal label; use negative, neutral or positive."
             )
         self._fit(
-            [hide_name(*row) for row in X],
+            hide_names(X),
             np.eye(len(LABELS), dtype=np.float32)[[LABELS.index(v) for v in y]],
         )
         return self
 
     def decision_function(self, X: Targets) -> NDArray[np.float64]:
-        places: dict[Hidden, int] = {}
-        rows = [places.setdefault(hide_name(*row), len(places)) for row in X]
-        distinct, logits = list(places), np.empty((len(places), len(LABELS)))
-        for start in with_progress(range(0, len(distinct), _CHUNK), f"Scoring {len(distinct):,} sentences"):
-            logits[start : start + _CHUNK] = self._logits(distinct[start : start + _CHUNK])
-        return logits[rows]
+        targets, places, rows, logits = (
+            list(X),
+            dict[Hidden, int](),
+            list[int](),
+            [np.empty((0, len(LABELS)))],
+        )
+        chunks = [list(map(tuple, targets[i : i + self._chunk])) for i in range(0, len(targets), self._chunk)]
+        spread = len(targets) >= _WORTH_WORKERS and can_start_workers()
+        hidden = in_processes(hide_names, chunks) if spread else map(hide_names, chunks)
+        for texts in with_progress(hidden, f"Scoring {len(targets):,} mentions", len(chunks)):
+            if new := [text for text in dict.fromkeys(texts) if text not in places]:
+                places.update({text: len(places) + i for i, text in enumerate(new)})
+                logits.append(self._logits(new))
+            rows += map(places.__getitem__, texts)
+        return np.vstack(logits)[rows]
 
     def predict_proba(self, X: Targets) -> NDArray[np.float64]:
         logits = self.decision_function(X)

@@ -7,9 +7,8 @@ from pathlib import Path
 from typing import Any
 
 import polars as pl
-from sklearn.model_selection import GroupShuffleSplit
 
-from renome.errors import RenomeError
+from renome.errors import RenomeError, check_choice
 from renome.evaluation.metrics import score
 from renome.evaluation.predictions import probability_columns
 from renome.portrayal.base import LABELS, PortrayalModel
@@ -90,8 +89,9 @@ def train(
 
     A fifth of the articles is first held back to measure the method; the model returned has learnt from all.
     """
-    if method not in METHODS:
-        raise RenomeError(f"There is no method '{method}'; use --method {', '.join(METHODS)}.")
+    from sklearn.model_selection import GroupShuffleSplit
+
+    check_choice("method", method, METHODS)
     if out is not None:
         check_free(Path(out), MODEL_FILES)
     data = read_labelled(as_sources(sources), ReadOptions(columns or {}, encoding, sheet))

@@ -4,8 +4,11 @@ The rules take no language, so a row is treated alike whatever file it comes in.
 """
 
 import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
-from typing import NamedTuple
+from operator import itemgetter
+from typing import Any, NamedTuple
 
 import regex
 
@@ -24,7 +27,7 @@ _CHARACTERS_EACH_SIDE = 1500
 _MOST_GIVEN_WORDS = 4
 _LONGEST_CHANGE = 5  # letters by which the shorter of two forms can differ from the longer
 _NOT_SERBIAN_CYRILLIC = re.compile("[ыйяьэющъёїєґ]")
-_CAPITALS = regex.compile(r"\b\p{Lu}++\b(?:\P{L}{1,6}\p{Lu}++\b)*")
+_CAPITALS = regex.compile(r"(?=\p{Lu}\P{Ll})\b\p{Lu}++\b(?:\P{L}{1,6}\p{Lu}++\b)*")
 _LONGEST_ACRONYM = 4
 
 
@@ -34,6 +37,10 @@ class Target(NamedTuple):
     text: str
     start: int
     end: int
+
+
+def hide_names(targets: Iterable[Sequence[Any]]) -> list[Hidden]:
+    return [hide_name(*target) for target in targets]
 
 
 def hide_name(text: str, start: int, end: int) -> Hidden:
@@ -50,7 +57,9 @@ def hide_name(text: str, start: int, end: int) -> Hidden:
     offset = max(start - _CHARACTERS_EACH_SIDE, 0)
     text, start, end = text[offset : end + _CHARACTERS_EACH_SIDE], start - offset, end - offset
     words = Words(text, latin=True)
-    inside = [i for i, (s, e) in enumerate(words.spans) if s < end and e > start]
+    inside = list(
+        range(bisect_right(words.spans, start, key=itemgetter(1)), bisect_left(words.spans, (end,)))
+    )
     if inside and len(inside) > 1 and words[inside[-1]].key == "s":
         end = words.spans[inside.pop()][0] - 1  # the English possessive stays
     if not inside:
@@ -152,16 +161,16 @@ def _is_second_surname(words: Words, index: int) -> bool:
 
 def _other_forms(words: Words, first: int, last: int) -> list[tuple[int, int]]:
     """The other runs of words that name the same person."""
-    parts = [word for word in words.items[first : last + 1] if len(word.key) > 1]
+    parts = [word for word in words.run(first, last + 1) if len(word.key) > 1]
     name = [word for word in parts if word.capital and word.spelled not in _stop_words()]
     given = [word for word in name[:-1] if _genders(word)]
     runs: list[tuple[int, int]] = []
     beginnings = tuple(part.key[:2] for part in name)
-    for i, word in enumerate(words.items):
+    for i in [i for i, (start, _) in enumerate(words.spans) if words.text[start].isupper()]:
         if (
-            not (word.capital and word.key.startswith(beginnings))
-            or first <= i <= last
+            first <= i <= last
             or (runs and i <= runs[-1][1])
+            or not (word := words[i]).key.startswith(beginnings)
         ):
             continue
         if not any(_same_name(word, part) for part in name) or any(p.is_title(word) for p in _packs()):
@@ -173,7 +182,7 @@ def _other_forms(words: Words, first: int, last: int) -> list[tuple[int, int]]:
             if not any(_same_name(words[end + 1], part) for part in parts[1:]):
                 break
             end += 1
-        before = [w for w in words.items[start:i] if _genders(w)]
+        before = [w for w in words.run(start, i) if _genders(w)]
         theirs = any(_same_name(one, other) for one in before for other in given)
         if not theirs and ((before and given) or _is_relative([*before, _as_read(words, i)], name)):
             continue  # a namesake
@@ -212,6 +221,8 @@ def _same_name(one: Word, other: Word) -> bool:
 
 def _window(pieces: list[str], *, backwards: bool) -> list[str]:
     """Keep the words nearest to the target. Each hidden name counts as one."""
+    if sum(map(len, pieces)) + 2 * len(pieces) <= 2 * WORDS_EACH_SIDE:
+        return pieces
     step = -1 if backwards else 1
     kept, room = [], WORDS_EACH_SIDE
     for piece in pieces[::step]:
@@ -230,4 +241,6 @@ def _tidy(pieces: list[str]) -> Hidden:
 
 def _calm(text: str) -> str:
     """Lower the case of shouted words, which the encoder would split into letters. Acronyms stay."""
+    if text[1:].islower():
+        return text
     return _CAPITALS.sub(lambda run: run[0].lower() if len(run[0]) > _LONGEST_ACRONYM else run[0], text)

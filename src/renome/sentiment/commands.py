@@ -21,6 +21,7 @@ from renome.storage.models import MODEL_FILES
 from renome.storage.outputs import check_free, check_table_free, save_table
 from renome.storage.tables import Source, as_sources, frame_of, source_name
 from renome.text.detecting import given_or_guessed, guess_language, settle_language
+from renome.text.pack_files import with_own_pack
 from renome.text.packs import language_code
 from renome.text.reading import read_texts
 
@@ -49,6 +50,7 @@ def train(
     warn_of_classes(data.labels, view, _INNER_FOLDS)
     fit(model, data, range(len(data.texts)))
     model.languages_ = list(dict.fromkeys([lang, guess_language(data.texts)]))
+    model.packs_ = with_own_pack([lang])
     note(f"Trained on {len(data.texts):,} texts, with the labels {', '.join(model.classes())}.")
     if out is not None:
         model.save(out)

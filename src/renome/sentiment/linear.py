@@ -13,15 +13,15 @@ from sklearn.svm import LinearSVC
 
 from renome.errors import check_choice
 from renome.evaluation.metrics import class_f1, weighted_f1
-from renome.evaluation.splits import inner_folds
+from renome.evaluation.splits import Split, inner_folds
+from renome.machine import on_all_cores
 from renome.sentiment.base import Classes, Scores
 
 CLASSIFIERS = ("mnb", "cnb", "lr", "svm", "nbsvm")
 _COSTS = (0.01, 0.1, 1.0, 10.0, 100.0)
 _BETAS = (0.25, 0.5)
-_RARE = (
-    0.1  # of two classes, one with a smaller share weighs as much as the other, and is judged by its own F1
-)
+# Of two classes, one with a smaller share weighs as much as the other, and is judged by its own F1.
+_RARE = 0.1
 
 
 def fit_linear(
@@ -35,17 +35,25 @@ def fit_linear(
         return np.vstack([bayes.feature_log_prob_.T, bayes.class_log_prior_ * (classifier == "mnb")]), {}
     costs = _COSTS if cost is None else (cost,)
     betas = (1.0,) if classifier != "nbsvm" else _BETAS if beta is None else (beta,)
-    confusion = np.zeros((len(costs), len(betas), count, count))
-    for train, test in inner_folds(texts, classes) if len(costs) * len(betas) > 1 else ():
+
+    def held_out(split: Split) -> Scores:
+        (train, test), confusion = split, np.zeros((len(costs), len(betas), count, count))
+        learnt, tested = rows[train], rows[test]
         for i, tried in enumerate(costs):
             for j, weights in enumerate(
-                _one_against_rest(classifier, rows[train], classes[train], count, tried, betas)
+                _one_against_rest(classifier, learnt, classes[train], count, tried, betas)
             ):
-                np.add.at(
-                    confusion[i, j], (classes[test], linear_scores(rows[test], weights).argmax(axis=1)), 1
-                )
-    cost, beta = list(product(costs, betas))[int(np.argmax(merit(confusion))) if confusion.any() else 0]
-    return _one_against_rest(classifier, rows, classes, count, cost, (beta,))[0], {"C": cost, "beta": beta}
+                np.add.at(confusion[i, j], (classes[test], linear_scores(tested, weights).argmax(axis=1)), 1)
+        return confusion
+
+    grid = list(product(costs, betas))
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        folds = on_all_cores(held_out, inner_folds(texts, classes) if len(grid) > 1 else [])
+        cost, beta = grid[int(np.argmax(merit(np.sum(folds, axis=0)))) if folds else 0]
+        return _one_against_rest(classifier, rows, classes, count, cost, (beta,))[0], {
+            "C": cost,
+            "beta": beta,
+        }
 
 
 def linear_scores(rows: Any, weights: Scores) -> Scores:
@@ -87,8 +95,7 @@ def _binary(
     solver = LogisticRegression(solver="liblinear") if classifier == "lr" else LinearSVC(dual=False)
     if weighted:
         solver.set_params(class_weight="balanced")
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        fitted = solver.set_params(C=cost, tol=1e-3).fit(rows, wanted)
+    fitted = solver.set_params(C=cost, tol=1e-3).fit(rows, wanted)
     weights = fitted.coef_[0]
     mixed = ((1 - beta) * np.abs(weights).mean() + beta * weights for beta in betas)
     return [np.r_[mix * ratios, beta * fitted.intercept_] for mix, beta in zip(mixed, betas, strict=True)]

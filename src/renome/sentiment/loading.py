@@ -10,6 +10,7 @@ from renome.sentiment.pretrained import SHIPPED
 from renome.storage.estimators import load_estimator
 from renome.text.morphology.stemming import SuffixStemmer
 from renome.text.morphology.tagger import Tagger
+from renome.text.pack_files import check_installed
 from renome.text.steps import TextSteps
 
 ModelChoice = str | PathLike[str] | SentimentModel | None
@@ -23,4 +24,5 @@ def load_model(model: ModelChoice = None) -> SentimentModel:
         raise RenomeError(f"There is no model '{model}'; give --model default, or a trained model's folder.")
     kinds = [SentimentModel, TextSteps, SuffixStemmer, Tagger, *TextClassifier.__subclasses__()]
     loaded: SentimentModel = load_estimator(folder, "sentiment", kinds)
+    check_installed(loaded.packs_)
     return loaded

@@ -31,6 +31,8 @@ class SentimentModel(ClassifierMixin, Saveable):
     (['+NS'], ['neutral'])
     """
 
+    packs_: Sequence[str] = ()  # the languages whose pack is the user's own
+
     def __init__(
         self,
         estimator: TextClassifier,

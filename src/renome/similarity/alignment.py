@@ -1,10 +1,10 @@
-"""Regression on how the words of two texts align. The shipped model is one."""
+"""Regression on how the words of two texts align. The shipped `fast` model is one."""
 
 from functools import lru_cache
 
 import numpy as np
 
-from renome.encoders.runtime import on_all_cores
+from renome.machine import on_all_cores
 from renome.progress import with_progress
 from renome.similarity import features
 from renome.similarity.base import Link, Pair, PairScorer, Scores

@@ -8,6 +8,8 @@ from renome.similarity.cross_encoder import CrossEncoder
 from renome.similarity.kernel_ridge import KernelRidge
 from renome.similarity.shipped import shipped_alignment, shipped_network
 
+_EVEN = np.array([0.5, 0.5])
+_DEPTH = 8  # of the cross-encoder's twelve layers
 _PULL = 5.0  # toward the mean of the two shipped models, in pairs
 
 
@@ -17,14 +19,24 @@ class Auto(PairScorer):
     Few pairs leave it near their mean. A pair too long for the cross-encoder rests on the alignment alone.
     """
 
+    ridge_: KernelRidge | None
+
     def __init__(self, lang: str | None = None) -> None:
         self.lang = lang
 
+    @classmethod
+    def shipped(cls) -> "Auto":
+        """The plain mean of the two, with the whole cross-encoder."""
+        model = cls("sr")  # which reads Cyrillic as Latin
+        model.alignment_, model.network_, model.ridge_ = shipped_alignment(), shipped_network(), None
+        model.mix_, model.languages_ = _EVEN, model.alignment_.languages_
+        return model
+
     def _fit(self, pairs: list[Pair], scores: Scores) -> None:
         self.alignment_: Alignment = shipped_alignment()
-        self.network_ = shipped_network()
+        self.network_ = shipped_network().first_layers(_DEPTH)
         rows, given = self._read(pairs)
-        start, centred = np.array([0.5, 0.5]), given - given.mean(axis=0)
+        start, centred = _EVEN, given - given.mean(axis=0)
         self.mix_ = start + np.linalg.solve(
             centred.T @ centred + _PULL * np.eye(2), centred.T @ (scores - given @ start)
         )
@@ -32,7 +44,8 @@ class Auto(PairScorer):
 
     def _scores(self, pairs: list[Pair]) -> Scores:
         rows, given = self._read(pairs)
-        return np.asarray((given * self.mix_).sum(axis=1) + self.ridge_.predict(np.c_[rows, given]))
+        learnt = self.ridge_.predict(np.c_[rows, given]) if self.ridge_ else 0
+        return np.asarray((given * self.mix_).sum(axis=1) + learnt)
 
     def _links(self, pair: Pair) -> list[Link]:
         return aligned_words(pair)

@@ -37,6 +37,7 @@ class PairScorer(RegressorMixin, Saveable):
 
     lang: str | None
     languages_: list[str]
+    packs_: Sequence[str] = ()  # the languages whose pack is the user's own
 
     def fit(self, X: Iterable[Sequence[str]], y: Iterable[float]) -> Self:
         pairs, scores = [_in_order(pair) for pair in self._spelled(X)], np.array(list(y), dtype=float)

@@ -1,15 +1,15 @@
 """Finds the pairs of texts that are worth scoring, in time and memory linear in the number of texts."""
 
 from collections.abc import Callable, Sequence
-from itertools import pairwise
 
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from sklearn.preprocessing import normalize
 
-from renome.text.counting import count_tokens, inverse_frequencies
-from renome.text.words import WORD, read_word
+from renome.text.counting import count_words, inverse_frequencies
+from renome.text.words import read_word
 
 _STEM = 5  # letters; it serves as a stemmer in any language
 _KEYS = 10  # of each text
@@ -20,13 +20,28 @@ _CHUNK = 50_000
 Links = NDArray[np.intp]  # a row for each pair of texts
 
 
-def stems(text: str) -> list[str]:
-    return [read_word(word, True).key[:_STEM] for word in WORD.findall(text)]
-
-
 def wording(texts: Sequence[str]) -> csr_array:
     """TF-IDF of the words' beginnings, whatever their script, case and accents, in rows of length 1."""
-    counts = count_tokens((stems(text) or [text] for text in texts), {}, learn=True)
+    return _weighted(_matrix(*_stems(texts), len(texts)))
+
+
+def _stems(texts: Sequence[str]) -> tuple[Links, Links]:
+    """Each word's text and code. A text with no word stands for one."""
+    words, names = count_words(
+        pl.Series(texts, dtype=pl.String), lambda word: read_word(word, True).key[:_STEM]
+    )
+    rows, codes = (column.to_numpy().astype(np.intp) for column in words)
+    bare, places = np.setdiff1d(np.arange(len(texts)), rows), dict[str, int]()
+    whole = np.array([len(names) + places.setdefault(texts[i], len(places)) for i in bare], dtype=np.intp)
+    return np.r_[rows, bare], np.r_[codes, whole]
+
+
+def _matrix(rows: Links, columns: Links, count: int) -> csr_array:
+    shape = count, columns.max(initial=0) + 1
+    return csr_array((np.ones(len(rows), dtype=np.float32), (rows, columns)), shape=shape)
+
+
+def _weighted(counts: csr_array) -> csr_array:
     counts.data = inverse_frequencies(counts)[counts.indices].astype(np.float32)
     return csr_array(normalize(counts, copy=False))
 
@@ -43,8 +58,10 @@ def neighbours(
 
     Where many share it, each is paired with the next few, so texts in order of date meet their peers.
     """
-    rows = wording(texts)
-    word_pairs = count_tokens(([*map("".join, pairwise(stems(text))), ""] for text in texts), {}, learn=True)
+    owners, stems = _stems(texts)
+    rows, within = _weighted(_matrix(owners, stems, len(texts))), owners[1:] == owners[:-1]
+    twos = np.unique((stems[:-1] * rows.shape[1] + stems[1:])[within], return_inverse=True)[1]
+    word_pairs = _matrix(owners[1:][within], twos, len(texts))
     codes = np.unique(np.concatenate([_sharing_a_key(rows), _sharing_a_key(word_pairs)]))
     links = np.column_stack(np.divmod(codes, len(texts)))
     links = links[allowed(links)] if allowed else links

@@ -16,6 +16,7 @@ from renome.storage.models import MODEL_FILES
 from renome.storage.outputs import check_free, check_table_free, save_table
 from renome.storage.tables import Source, as_sources, frame_of, source_name
 from renome.text.detecting import given_or_guessed, guess_language, settle_language
+from renome.text.pack_files import with_own_pack
 from renome.text.packs import language_code
 
 
@@ -37,6 +38,7 @@ def train(
     lang = given_or_guessed(lang, chain(*pairs))
     model = build(method, lang, seed).fit(pairs, scores)
     model.languages_ = list(dict.fromkeys([lang, guess_language(chain(*pairs))]))
+    model.packs_ = with_own_pack([lang])
     note(f"Trained on {len(pairs):,} pairs.")
     if out is not None:
         model.save(out)

@@ -1,17 +1,19 @@
 """A transformer that reads both texts at once (Batanović, 5.1.3)."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
 import numpy as np
 from scipy.special import expit
+from sklearn.base import clone
 
-from renome.encoders.adapters import Adapter
+from renome.encoders.adapters import Adapter, head_name
 from renome.encoders.hub import FINGERPRINTS, XLM_R, encoder_folder
-from renome.encoders.runtime import Encoder, on_all_cores
+from renome.encoders.runtime import Encoder
 from renome.encoders.tokenising import Tokeniser
 from renome.errors import RenomeError
+from renome.machine import on_all_cores
 from renome.similarity.alignment import aligned_words
 from renome.similarity.base import TOP, Link, Pair, PairScorer, Scores
 from renome.similarity.shipped import shipped_network
@@ -28,10 +30,12 @@ class CrossEncoder(PairScorer):
     """Trains a low-rank adapter on an encoder, and scores a pair as the mean of its two orders.
 
     `encoder` is any Hugging Face name or folder. Without it, training goes on from a shipped adapter for
-    XLM-R base. Training needs torch, and so does predicting with any encoder but that one.
+    XLM-R base. Training needs torch, and so does predicting with any encoder but that one. Each layer among
+    `exits` gets a head too, for `first_layers`.
     """
 
     adapter_: Arrays
+    depth_: int | None = None
 
     def __init__(
         self,
@@ -40,10 +44,20 @@ class CrossEncoder(PairScorer):
         encoder: str | None = None,
         epochs: float = 2,
         learning_rate: float = 3e-4,
+        exits: Sequence[int] = (),
         seed: int = 0,
     ) -> None:
         self.lang, self.encoder, self.epochs = lang, encoder, epochs
-        self.learning_rate, self.seed = learning_rate, seed
+        self.learning_rate, self.exits, self.seed = learning_rate, exits, seed
+
+    def first_layers(self, depth: int) -> "CrossEncoder":
+        """A quicker model that stops at one of the exits."""
+        cut: CrossEncoder = clone(self)
+        kept = tuple(f"encoder.layer.{layer}." for layer in range(depth))
+        cut.adapter_ = {name: array for name, array in self.adapter_.items() if name.startswith(kept)}
+        cut.adapter_ |= {f"head.{of}": self.adapter_[f"{head_name(depth)}.{of}"] for of in ("weight", "bias")}
+        cut.depth_ = depth
+        return cut
 
     def _fit(self, pairs: list[Pair], scores: Scores) -> None:
         from renome.encoders.finetuning import Schedule
@@ -51,7 +65,7 @@ class CrossEncoder(PairScorer):
         trainer = self._new_trainer()
         start = {} if self.encoder else shipped_network().adapter_
         if start:
-            trainer.restore(start)
+            trainer.restore(trainer.arrays() | start)
         # Each pair stands in both orders, so one pass is two epochs.
         rows = _checked(trainer.tokeniser.pairs(pairs + [pair[::-1] for pair in pairs]), pairs)
         targets = np.tile(np.c_[1 - scores / TOP, scores / TOP], (2, 1)).astype(np.float32)
@@ -76,7 +90,7 @@ class CrossEncoder(PairScorer):
     def _in_this_order(self, pairs: list[Pair]) -> Scores:
         rows = _checked(self._tokeniser.pairs(pairs), pairs)
         if self.encoder in (None, XLM_R):
-            logits = np.array(on_all_cores(_running(self._adapter)[1], list(map(tuple, rows))))
+            logits = np.array(on_all_cores(_running(self._adapter, self.depth_)[1], list(map(tuple, rows))))
         else:
             logits = np.vstack([self._trainer.logits([row]) for row in rows])
         return np.asarray(TOP * expit(logits[:, 1] - logits[:, 0]), dtype=float)
@@ -87,13 +101,13 @@ class CrossEncoder(PairScorer):
     def _new_trainer(self) -> "AdapterTrainer":
         from renome.encoders.finetuning import AdapterTrainer
 
-        return AdapterTrainer(
-            encoder_folder(XLM_R) if self.encoder in (None, XLM_R) else str(self.encoder), 2, seed=self.seed
-        )
+        source = encoder_folder(XLM_R) if self.encoder in (None, XLM_R) else str(self.encoder)
+        return AdapterTrainer(source, 2, exits=self.exits, seed=self.seed)
 
     @property
     def _tokeniser(self) -> Tokeniser:
-        return _running(self._adapter)[0] if self.encoder in (None, XLM_R) else self._trainer.tokeniser
+        on_onnx = self.encoder in (None, XLM_R)
+        return _running(self._adapter, self.depth_)[0] if on_onnx else self._trainer.tokeniser
 
     @cached_property
     def _adapter(self) -> Adapter:
@@ -107,8 +121,8 @@ class CrossEncoder(PairScorer):
 
 
 @lru_cache(maxsize=2)
-def _running(adapter: Adapter) -> tuple[Tokeniser, Callable[[tuple[int, ...]], Scores]]:
-    network = Encoder(XLM_R, FINGERPRINTS[XLM_R], adapter.arrays)
+def _running(adapter: Adapter, depth: int | None) -> tuple[Tokeniser, Callable[[tuple[int, ...]], Scores]]:
+    network = Encoder(XLM_R, FINGERPRINTS[XLM_R], adapter.arrays, [depth] if depth else ())
 
     @lru_cache(maxsize=20_000)  # the folds of a cross-validation ask again
     def logits(ids: tuple[int, ...]) -> Scores:

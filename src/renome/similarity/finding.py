@@ -87,9 +87,12 @@ def pairs(
     encoding: str = "utf-8",
     sheet: str | None = None,
 ) -> pl.DataFrame:
-    """The near-duplicates that score `least` or more, or `spread` pairs of opening sentences to annotate."""
+    """The near-duplicates that score `least` or more, or `spread` pairs of opening sentences to annotate.
+
+    There can be very many to score, so the model is `fast` unless another is given.
+    """
     rows, texts = _read(source, ReadOptions(columns or {}, encoding, sheet), out, openings=bool(spread))
-    scorer = model_for(model, texts, lang, source_name(source))
+    scorer = model_for(model or "fast", texts, lang, source_name(source))
     first: dict[str, int] = {}
     copies = [(first[text], i) for i, text in enumerate(texts) if first.setdefault(text, i) != i]
     places, outlets = np.array(list(first.values())), defaultdict[str, set[str]](set)

@@ -21,6 +21,7 @@ from renome.similarity.words import thesis_steps
 from renome.storage.estimators import load_estimator
 from renome.text.morphology.stemming import SuffixStemmer
 from renome.text.morphology.tagger import Tagger
+from renome.text.pack_files import check_installed
 from renome.text.steps import TextSteps
 
 ModelChoice = str | PathLike[str] | PairScorer | None
@@ -57,9 +58,14 @@ def load_model(model: ModelChoice = None) -> PairScorer:
     if isinstance(model, PairScorer):
         return model
     if model in (None, "default"):
+        return Auto.shipped()
+    if model == "fast":
         return shipped_alignment()
     if not Path(str(model)).is_dir():
-        raise RenomeError(f"There is no model '{model}'; give --model default, or a trained model's folder.")
+        raise RenomeError(
+            f"There is no model '{model}'; give --model default, fast, or a trained model's folder."
+        )
     kinds = [KernelRidge, TextSteps, SuffixStemmer, Tagger, *PairScorer.__subclasses__()]
     loaded: PairScorer = load_estimator(Path(str(model)), "similarity", kinds)
+    check_installed(loaded.packs_)
     return loaded

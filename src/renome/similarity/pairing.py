@@ -3,14 +3,14 @@
 from functools import cache, cached_property, lru_cache
 from itertools import product
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from renome.encoders.runtime import on_all_cores
 from renome.errors import RenomeError, check_choice
 from renome.evaluation.correlation import pearson
 from renome.evaluation.splits import sorted_folds
+from renome.machine import on_all_cores
 from renome.progress import note
 from renome.similarity.base import Link, Pair, PairScorer, Scores
 from renome.similarity.words import (
@@ -72,12 +72,6 @@ class WordPairing(PairScorer):
     ) -> None:
         self.lang, self.frequency, self.pos, self.steps = lang, frequency, pos, steps
         self.tags, self.tagger, self.vectors, self.frequencies = tags, tagger, vectors, frequencies
-
-    def __sklearn_clone__(self) -> Self:
-        steps = self.steps and self.steps.__sklearn_clone__()
-        return type(self)(
-            **self.get_params(deep=False) | {"steps": steps}
-        )  # a plain clone would untrain the tagger
 
     def _fit(self, pairs: list[Pair], scores: Scores) -> None:
         from renome.similarity.prepared import Batch

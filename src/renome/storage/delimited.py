@@ -62,7 +62,7 @@ def records(
 def _swallows_rows(lines: list[str], separator: str, width: int) -> bool:
     """Whether the lines of one quoted record are rows of their own."""
     rows = [line.split(separator) for line in lines if line.strip()]
-    if width == 1 or len(rows) == 1 or len(rows[0]) < width - 1 or any(len(row) == 1 for row in rows):
+    if width == 1 or len(rows) <= 1 or len(rows[0]) < width - 1 or any(len(row) == 1 for row in rows):
         return False
     if separator == "\t":
         return sum(len(row) - 1 for row in rows) >= width  # prose has no tabs

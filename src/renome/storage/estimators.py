@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from os import PathLike, fspath
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
-from sklearn.base import BaseEstimator
+from sklearn.base import BaseEstimator, clone
 
 from renome.errors import RenomeError
 from renome.storage.models import Arrays, read_model, write_model
@@ -19,6 +19,11 @@ class Saveable(BaseEstimator):
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in super().__getstate__().items() if not name.startswith("_")}
+
+    def __sklearn_clone__(self) -> Self:
+        """A setting that is a function stays as it is: a plain clone would untrain a tagger or a stemmer."""
+        settings = self.get_params(deep=False).items()
+        return type(self)(**{name: v if callable(v) else clone(v, safe=False) for name, v in settings})
 
     def _forget(self) -> None:
         for name in [name for name in vars(self) if name.startswith("_") or name.endswith("_")]:

@@ -3,11 +3,13 @@
 import hashlib
 import os
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import polars as pl
+from filelock import FileLock
 
 from renome.errors import RenomeError
 from renome.storage.writing import table_format, write_table
@@ -42,21 +44,37 @@ def staged(folder: Path, *, replacing: Iterable[str] = ()) -> Iterator[Path]:
         stage.mkdir()
         yield stage
         names = sorted(path.name for path in stage.iterdir())
-        check_free(folder, names)
-        (stage / _RECEIPTS).mkdir()
-        for name in names:
-            # The old checksum stays valid, in case the moves below are cut short.
-            versions = [_checksum(path) for path in (stage / name, folder / name) if path.is_file()]
-            (stage / _RECEIPTS / name).write_text("\n".join(versions))
+        checksums = {name: _checksum(stage / name) for name in names}
         if not folder.exists():
-            stage.rename(folder)
-            return
-        (folder / _RECEIPTS).mkdir(exist_ok=True)
-        for name in [f"{_RECEIPTS}/{name}" for name in names] + names:
-            (stage / name).replace(folder / name)
-        for name in set(replacing) - set(names):
-            if _is_ours(folder / name):
-                (folder / name).unlink()
+            _write_receipts(stage, checksums)
+            with suppress(OSError):  # another run has made the folder meanwhile
+                stage.rename(folder)
+                return
+        check_free(folder, names)
+        (folder / _RECEIPTS).mkdir(parents=True, exist_ok=True)
+        with FileLock(folder / _RECEIPTS / ".lock"):
+            old = [name for name in dict.fromkeys([*replacing, *names]) if _is_ours(folder / name)]
+            # The old checksum stays valid, in case the moves below are cut short.
+            _write_receipts(
+                stage,
+                {n: f"{own} {_checksum(folder / n) if n in old else ''}" for n, own in checksums.items()},
+            )
+            # In a thread, which Ctrl-C does not reach.
+            with ThreadPoolExecutor(1) as mover:
+                mover.submit(_move_in, stage, folder, names, set(old) - set(names)).result()
+
+
+def _move_in(stage: Path, folder: Path, names: list[str], outdated: set[str]) -> None:
+    for name in [f"{_RECEIPTS}/{name}" for name in names] + names:
+        (stage / name).replace(folder / name)
+    for name in outdated:
+        (folder / name).unlink()
+
+
+def _write_receipts(stage: Path, checksums: dict[str, str]) -> None:
+    (stage / _RECEIPTS).mkdir(exist_ok=True)
+    for name, text in checksums.items():
+        (stage / _RECEIPTS / name).write_text(text, encoding="ascii")
 
 
 def check_table_free(path: Path) -> None:
@@ -67,6 +85,16 @@ def check_table_free(path: Path) -> None:
 def save_table(frame: pl.DataFrame, path: Path) -> None:
     with staged(path.parent) as stage:
         write_table(frame, stage / path.name)
+
+
+def journal_of(result: Path) -> Path:
+    """A file in which the work toward a result is kept. Deleting the result discards it."""
+    folder = result.parent / _RECEIPTS
+    folder.mkdir(parents=True, exist_ok=True)
+    if (folder / result.name).exists() and not result.exists():
+        for ending in (".journal", ".journal-wal", ".journal-shm", ""):
+            (folder / f"{result.name}{ending}").unlink(missing_ok=True)
+    return folder / f"{result.name}.journal"
 
 
 def _is_ours(path: Path) -> bool:

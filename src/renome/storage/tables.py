@@ -3,8 +3,7 @@
 import codecs
 import json
 import math
-import zipfile
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
 from functools import cache
 from itertools import chain, islice, zip_longest
 from os import PathLike
@@ -22,7 +21,6 @@ from renome.storage.writing import unescape
 Source = Any  # a path, a Polars or pandas data frame, or a list of dictionaries
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".jsonl", ".ndjson", ".xlsx", ".parquet")
-MAX_UNPACKED_WORKBOOK = 2 * 1024**3
 _HEADER_WITHIN = 30  # rows; a title and notes may stand above the header
 
 
@@ -93,6 +91,17 @@ def read_rows(source: Source, schema: Schema, options: ReadOptions | None = None
     raise RenomeError(
         f"A {type(source).__name__} is not a table; pass a path, a data frame or a list of dicts."
     )
+
+
+def count_lines(source: Source) -> int:
+    """For a progress bar: the rows or lines, or 0 where only reading would tell."""
+    if not is_path(source):
+        return len(source) if isinstance(source, Sized) else 0
+    if Path(source).suffix.lower() == ".parquet":
+        return int(pl.scan_parquet(source, glob=False).select(pl.len()).collect().item())
+    with Path(source).open("rb") as file:
+        chunks = iter(lambda: file.read(2**20), b"")
+        return 0 if Path(source).suffix.lower() == ".xlsx" else sum(chunk.count(b"\n") for chunk in chunks)
 
 
 def has_header(path: Path, schema: Schema, options: ReadOptions) -> bool:
@@ -169,31 +178,18 @@ class _Reader:
         )
 
     def workbook(self, path: Path) -> Iterator[Row]:
-        import fastexcel
+        from renome.storage.workbooks import read_sheets
 
-        try:
-            with zipfile.ZipFile(path) as archive:
-                if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_WORKBOOK:
-                    raise RenomeError(f"{self.name} unpacks to over 2 GB; save it as CSV or Parquet.")
-            book = fastexcel.read_excel(path)
-            names = [name for name in book.sheet_names if self.options.sheet in (None, name)]
-            sheets = {
-                n: book.load_sheet(n, header_row=None, skip_rows=0, dtypes="string").to_polars()
-                for n in names
-            }
-        except (zipfile.BadZipFile, fastexcel.FastExcelError) as error:
-            raise RenomeError(
-                f"{self.name} is not a whole, unlocked xlsx workbook; save it again."
-            ) from error
+        present, sheets = read_sheets(path, self.options.sheet)
+        names = list(sheets)
         tops = {
             n: [[cell or "" for cell in row] for row in s.head(_HEADER_WITHIN).rows()]
             for n, s in sheets.items()
         }
-        usable = [name for name in names if any(self.fit(row)[0] for row in tops[name])]
+        usable = [name for name in names if any(map(self.heads, tops[name]))]
+        usable = usable or [name for name in names if any(self.fit(row)[0] for row in tops[name])]
         if len(usable) > 1 or not names:
-            raise RenomeError(
-                f"{self.name} has the sheets {', '.join(book.sheet_names)}; choose one with --sheet."
-            )
+            raise RenomeError(f"{self.name} has the sheets {', '.join(present)}; choose one with --sheet.")
         name = (usable or names)[0]
         at = self.header_among(tops[name])
         headings = tops[name][at]

@@ -1,5 +1,6 @@
 """The workspace: one SQLite file, brought up to the current format when it is opened."""
 
+import json
 import sqlite3
 import threading
 from collections.abc import Iterator, Sequence
@@ -7,6 +8,8 @@ from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
 from typing import Any
+
+from filelock import FileLock, Timeout
 
 from renome.errors import RenomeError
 
@@ -41,6 +44,35 @@ MIGRATIONS = [
     );
     CREATE INDEX unanswered ON answers (annotator, postponed, number) WHERE label IS NULL
     """,
+    """
+    CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
+    CREATE TABLE sources (
+        address TEXT PRIMARY KEY, since TEXT, until TEXT, follow INTEGER,
+        checked TEXT, worked TEXT, grew TEXT NOT NULL, error TEXT
+    );
+    CREATE TABLE versions (source TEXT, url TEXT, etag TEXT, modified TEXT, PRIMARY KEY (source, url));
+    CREATE TABLE links (
+        url TEXT PRIMARY KEY, source TEXT NOT NULL, day TEXT, entry TEXT, fate TEXT,
+        tries INTEGER NOT NULL DEFAULT 0
+    );
+    CREATE INDEX links_by_source ON links (source, fate);
+    CREATE TABLE articles (
+        number INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, canonical TEXT NOT NULL, date TEXT,
+        outlet TEXT NOT NULL, url TEXT NOT NULL, lead_only INTEGER NOT NULL, title TEXT NOT NULL,
+        lead TEXT NOT NULL, text TEXT NOT NULL
+    );
+    CREATE INDEX articles_by_address ON articles (canonical);
+    CREATE INDEX articles_by_outlet ON articles (outlet);
+    CREATE TABLE readings (
+        article INTEGER PRIMARY KEY REFERENCES articles ON DELETE CASCADE, job TEXT NOT NULL,
+        reading TEXT NOT NULL
+    );
+    CREATE TABLE scores (model TEXT, target TEXT, scores TEXT NOT NULL, PRIMARY KEY (model, target));
+    CREATE TABLE corrections (
+        article TEXT, person TEXT, sentence TEXT, "offset" INTEGER, verdict TEXT NOT NULL,
+        PRIMARY KEY (article, person, sentence, "offset")
+    )
+    """,
 ]
 
 Record = dict[str, Any]
@@ -53,7 +85,7 @@ class Workspace:
         self.path, self._lock = Path(path), threading.RLock()
         if not create and not self.path.is_file():
             raise RenomeError(
-                f"There is no workspace {path}; check the path, or make one with renome annotate new."
+                f"There is no workspace {path}; check the path, or make one with collect or annotate new."
             )
         try:
             self._db = sqlite3.connect(self.path, timeout=30, isolation_level=None, check_same_thread=False)
@@ -85,21 +117,49 @@ class Workspace:
     @contextmanager
     def transaction(self) -> Iterator[None]:
         """One inside another joins it."""
-        with self._lock:
+        with self._using():
             if self._db.in_transaction:
                 yield
                 return
+            self._db.execute("BEGIN IMMEDIATE")
+            with self._db:
+                yield
+
+    @contextmanager
+    def _using(self) -> Iterator[None]:
+        with self._lock:
             try:
-                self._db.execute("BEGIN IMMEDIATE")
-                with self._db:
-                    yield
-            except sqlite3.OperationalError as error:
+                yield
+            except sqlite3.DatabaseError as error:
+                kind = getattr(error, "sqlite_errorname", "").removeprefix("SQLITE_").partition("_")[0]
+                if kind in ("CORRUPT", "NOTADB"):
+                    raise RenomeError(
+                        f"{self.path} is not a whole renome workspace; check the path, or restore a copy."
+                    ) from error
+                if kind not in ("FULL", "IOERR", "BUSY", "READONLY", "CANTOPEN"):
+                    raise
                 raise RenomeError(
                     f"Nothing was saved ({error}); free some disk space, or try again."
                 ) from error
 
+    @contextmanager
+    def alone(self) -> Iterator[None]:
+        """For a run that fetches or scores. The system frees the lock if the run is killed."""
+        try:
+            with FileLock(f"{self.path}.lock", timeout=0):
+                yield
+        except Timeout:
+            raise RenomeError("Another run is collecting into the same place; wait for it to end.") from None
+
+    def setting(self, name: str, default: Any) -> Any:
+        stored = self.value("SELECT value FROM settings WHERE name = ?", name)
+        return default if stored is None else json.loads(stored)
+
+    def set(self, name: str, value: Any) -> None:
+        self.run("INSERT OR REPLACE INTO settings VALUES (?, ?)", name, json.dumps(value))
+
     def rows(self, query: str, *values: Any) -> list[Record]:
-        with self._lock:
+        with self._using():
             return self._db.execute(query, values).fetchall()
 
     def row(self, query: str, *values: Any) -> Record | None:
@@ -113,7 +173,7 @@ class Workspace:
         self.rows(statement, *values)
 
     def run_many(self, statement: str, rows: Sequence[Sequence[Any]]) -> None:
-        with self._lock:
+        with self._using():
             self._db.executemany(statement, rows)
 
     def insert(self, table: str, **values: Any) -> int:

@@ -7,25 +7,30 @@ import py3langid
 
 from renome.errors import RenomeError
 from renome.progress import note
-from renome.text.packs import LANGUAGE_NAMES, SERVED_BY, language_code
+from renome.text.packs import LANGUAGE_NAMES, SERVED_BY, language_code, pack_for
 
 SAMPLE_TEXTS = 200
 _CHARACTERS = 400
+_TELLTALES = 6  # more than the foreign names in a paragraph bring
+_TELLTALE_SHARE = 0.018  # of the characters
 # In log-likelihood. A headline full of foreign names stays under it; a foreign paragraph does not.
 _CLEAR_LEAD = 40.0
 
 
 def language_of(text: str, expected: str) -> str:
     """`expected`, unless the text is clearly in another language."""
-    best, _ = py3langid.classify(text[:_CHARACTERS])
+    opening = text[:_CHARACTERS]
+    if len(pack_for(expected).telltale.findall(opening)) >= _TELLTALES:
+        return expected  # at a fiftieth of the classifier's cost
+    best, _ = py3langid.classify(opening)
     if SERVED_BY.get(best, best) == expected:
         return expected
-    return _unless_clearly_other(_scores(text[:_CHARACTERS]), expected)
+    return _unless_clearly_other(_scores(opening), expected)
 
 
-def guess_language(texts: Iterable[str]) -> str:
+def guess_language(texts: Iterable[str], among: Collection[str] | None = None) -> str:
     scores = _scores("\n".join(_sample(texts)))
-    return max(scores, key=lambda code: scores[code])
+    return max(among or scores, key=lambda code: scores.get(code, -float("inf")))
 
 
 def given_or_guessed(lang: str | None, texts: Iterable[str]) -> str:
@@ -42,8 +47,12 @@ def settle_language(
 
     Raises where that is not among the `known` languages of the model, or plainly is not `lang`.
     """
-    sample = _sample(texts)
-    scores = _scores("\n".join(sample))
+    joined = "\n".join(sample := _sample(texts))
+    enough = max(_TELLTALES, len(joined) * _TELLTALE_SHARE)
+    plain = [code for code in known if len(pack_for(code).telltale.findall(joined)) >= enough]
+    if len(plain) == 1 and lang in (None, *plain):
+        return plain[0]  # loading the classifier takes most of a second
+    scores = _scores(joined)
     expected = lang or max(known, key=lambda code: scores.get(code, -float("inf")))
     found = _unless_clearly_other(scores, expected)
     if found not in known and sum(guess_language([text]) in known for text in sample) > len(sample) / 2:

@@ -69,8 +69,10 @@ class Pack:
     abbreviations: frozenset[str] = frozenset()
     leading_abbreviations: frozenset[str] = frozenset()  # never last in a sentence
     stop_words: frozenset[str] = frozenset()
+    telltale: re.Pattern[str] = re.compile("(?!)")  # frequent in this language, and rare in any other
     negations: frozenset[str] = frozenset()  # words that negate what follows them
     negative_prefix: str = ""  # negates the word that it begins, and is not part of the lemma
+    lemmas_keep_prefix: bool = False  # in the dictionary, against the above
     infinitive_ending: str = ""  # tells a verb's lemma, where a prefix negates
 
     given_forms: Callable[[str, Gender], Forms] = uninflected
@@ -134,7 +136,9 @@ class Pack:
 
     def has_negative_prefix(self, word: str) -> bool:
         plain = word.removeprefix(self.negative_prefix)
-        return plain != word and plain in self.lemmas and self.lemmas.get(word) in (None, self.lemmas[plain])
+        if plain == word or (lemma := self.lemmas.get(plain)) is None:
+            return False
+        return self.lemmas.get(word) in (None, lemma, self.negative_prefix * self.lemmas_keep_prefix + lemma)
 
     def words(self, text: str) -> Words:
         return Words(text, latin=self.latin, title_case=self.title_case)
@@ -196,8 +200,8 @@ class Pack:
 
 def _read_lists(path: Path) -> dict[str, list[str]]:
     """Word lists under `[headings]`. Lines that start with # are comments."""
-    text = re.sub("(?m)^#.*", "", path.read_text(encoding="utf-8")).lower()
-    return {heading: words.split() for heading, words in re.findall(r"\[(\w+)\]([^\[]*)", text)}
+    text = re.sub("(?m)^#.*", "", path.read_text("utf-8-sig", "replace")).lower() if path.is_file() else ""
+    return defaultdict(list, {name: words.split() for name, words in re.findall(r"\[(\w+)\]([^\[]*)", text)})
 
 
 @cache
@@ -217,7 +221,9 @@ def language_code(code: str) -> str:
 def pack_for(code: str) -> Pack:
     served = language_code(code)
     if served not in LANGUAGE_NAMES:
-        return Pack(served, dictionary=served if served in SUPPORTED_LANGUAGES else None)
+        from renome.text.pack_files import extended
+
+        return extended(Pack(served, dictionary=served if served in SUPPORTED_LANGUAGES else None))
     pack: Pack = import_module(f"renome.text.lang.{served}").PACK
     return pack
 

@@ -59,9 +59,6 @@ class TextSteps(TransformerMixin, Saveable):
     def __sklearn_is_fitted__(self) -> bool:
         return True
 
-    def __sklearn_clone__(self) -> Self:
-        return type(self)(**self.get_params(deep=False))  # a plain clone would untrain a SuffixStemmer
-
     def transform(self, X: Iterable[str]) -> list[list[str]]:
         check_choice("tokeniser", self.tokeniser, ("plain", "reldi", "whitespace"))
         check_choice("ngrams", self.ngrams, range(1, 6))

@@ -1,10 +1,8 @@
-"""Words, numbers, emoji, emoticons and punctuation, with their offsets."""
-
-from typing import NamedTuple
+"""Words, numbers, emoji, emoticons and punctuation."""
 
 import regex
 
-from renome.text.normalising import INVISIBLE, normalise_text
+from renome.text.normalising import INVISIBLE
 
 _TOKEN = regex.compile(
     rf"""
@@ -20,23 +18,10 @@ _TOKEN = regex.compile(
 )
 
 
-class Token(NamedTuple):
-    """`text` is normalised; `start` and `end` point into the text as given."""
+def split_tokens(text: str) -> list[str]:
+    """Of a normalised text. An emoji with its modifiers is one token, and so is an emoticon.
 
-    text: str
-    start: int
-    end: int
-
-
-def tokenise(text: str, *, latin: bool = False) -> list[Token]:
-    """Split text into tokens. An emoji with its modifiers is one token, and so is an emoticon.
-
-    >>> [token.text for token in tokenise("hrůza😡😡 ;D")]
+    >>> split_tokens("hrůza😡😡 ;D")
     ['hrůza', '😡', '😡', ';D']
     """
-    return [Token(normalise_text(m.group(), latin=latin), *m.span()) for m in _TOKEN.finditer(text)]
-
-
-def split_tokens(text: str) -> list[str]:
-    """The tokens alone, of a text that is already normalised."""
     return _TOKEN.findall(text)

@@ -42,18 +42,27 @@ def places_of(surface: str, text: str) -> list[tuple[int, int]]:
 
 
 class Words:
-    """The words of one text, and how each stands to the one before it."""
+    """The words of one text, and how each stands to the one before it. A word is read when it is wanted."""
 
     def __init__(self, text: str, *, latin: bool, title_case: bool = True) -> None:
-        self.text, self._title_case = text, title_case
-        self.spans = [match.span() for match in WORD.finditer(text)]
-        self.items = [read_word(text[start:end], latin) for start, end in self.spans]
+        self.text, self._latin, self._title_case = text, latin, title_case
+        self.spans = list(map(re.Match.span, WORD.finditer(text)))
 
     def __len__(self) -> int:
-        return len(self.items)
+        return len(self.spans)
 
     def __getitem__(self, index: int) -> Word:
-        return self.items[index]
+        start, end = self.spans[index]
+        return read_word(self.text[start:end], self._latin)
+
+    @cached_property
+    def items(self) -> list[Word]:
+        return self.run(0, len(self))
+
+    def run(self, first: int, stop: int) -> list[Word]:
+        return [
+            read_word(self.text[start:end], self._latin) for start, end in self.spans[max(first, 0) : stop]
+        ]
 
     def gap(self, index: int) -> str:
         """What stands between word `index` and the word before it."""
@@ -85,11 +94,13 @@ class Words:
 
     def in_title_case(self, index: int) -> bool:
         """Whether The Words Around It Are Written Like This."""
-        around = self.items[max(index - _HEADLINE_WORDS, 0) : index + _HEADLINE_WORDS + 1]
+        if not self._title_case:
+            return False
+        around = self.run(index - _HEADLINE_WORDS, index + _HEADLINE_WORDS + 1)
         long_words = [word for word in around if len(word.key) > 3 and word.key.isalpha()]
-        return self._title_case and len(long_words) >= 4 and all(word.capital for word in long_words)
+        return len(long_words) >= 4 and all(word.capital for word in long_words)
 
     @cached_property
     def accented(self) -> bool:
         """Whether the writer uses accents, so that a missing one means something."""
-        return sum(word.spelled != word.key for word in self.items) * 10 > len(self.items)
+        return sum(word.spelled != word.key for word in self.items) * 10 > len(self)

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
+from itertools import islice
 from os import PathLike
 from pathlib import Path
 
@@ -15,11 +16,14 @@ from renome.storage.outputs import check_table_free, save_table
 from renome.storage.tables import Source, as_sources
 from renome.text.names import PeopleFinder, Person
 from renome.text.names.spotting import NameCounter, Suggestion
-from renome.text.normalising import fold, normalise_text
 from renome.text.packs import language_code, pack_for
-from renome.tracking.articles import Article, ArticleReader
+from renome.tracking.articles import Article, Languages, distinct_articles
+from renome.tracking.inputs import Table, tables_of
+from renome.tracking.intake import Intake
+from renome.tracking.people_file import name_key
 
 _CANDIDATES = 500
+_ARTICLES_FOR_SUGGESTIONS = 20_000
 _NEAR = 72  # of 100, by RapidFuzz's ratio
 
 
@@ -37,11 +41,11 @@ def people(
     if out is not None:
         check_table_free(Path(out))
     options = ReadOptions(columns or {}, encoding, sheet)
-    sources, lang = as_sources(inputs), lang and language_code(lang)
-    reader, again = (ArticleReader(sources, options, lang, date_order="dmy") for _ in range(2))
+    intake, languages = Intake(), Languages(lang and language_code(lang), None)
+    tables = tables_of(as_sources(inputs), options, intake)
+    reader, again = (distinct_articles(tables, languages, counts) for counts in (intake, Intake()))
     named = named_people(with_progress(reader, "Reading"))[: max(_CANDIDATES, 2 * top)]
-    reader.intake.undated.clear()  # dates play no part here
-    for problem in reader.intake.problems():
+    for problem in intake.problems():
         note(problem)
     counts = _count_mentions(named, with_progress(again, "Counting"))
     rows = [(p.name, None, p.gender, None, None, max(counts[p.name], p.mentions), p.mentions) for p in named]
@@ -53,6 +57,10 @@ def people(
     return table
 
 
+def people_at_start(tables: list[Table], languages: Languages) -> list[Suggestion]:
+    return named_people(islice(distinct_articles(tables, languages, Intake()), _ARTICLES_FOR_SUGGESTIONS))
+
+
 def named_people(articles: Iterable[Article]) -> list[Suggestion]:
     counters: dict[str, NameCounter] = {}
     for article in articles:
@@ -62,14 +70,14 @@ def named_people(articles: Iterable[Article]) -> list[Suggestion]:
     spellings: dict[str, list[Suggestion]] = defaultdict(list)
     for counter in counters.values():
         for person in counter.people():
-            spellings[_key(person.name)].append(person)
+            spellings[name_key(person.name)].append(person)
     totals = Counter({key: sum(person.mentions for person in same) for key, same in spellings.items()})
     return [spellings[key][0]._replace(mentions=total) for key, total in totals.most_common()]
 
 
 def _count_mentions(named: list[Suggestion], articles: Iterable[Article]) -> Counter[str]:
     """Mentions as `track` finds them. A bare surname goes to its most named bearer."""
-    bearers = {_key(p.name).split()[-1]: Person(p.name, gender=p.gender) for p in reversed(named)}
+    bearers = {name_key(p.name).split()[-1]: Person(p.name, gender=p.gender) for p in reversed(named)}
     finder_for = cache(lambda lang: PeopleFinder(list(bearers.values()), pack_for(lang)))
     found = (finder_for(a.lang).find({"title": a.title, "text": a.text}) for a in articles)
     return Counter(mention.person.name for of_article in found for mention in of_article.mentions)
@@ -77,17 +85,13 @@ def _count_mentions(named: list[Suggestion], articles: Iterable[Article]) -> Cou
 
 def near_names(name: str, present: Sequence[Suggestion]) -> list[str]:
     """Up to three names in the articles that look like `name`, or whose surname does."""
-    wanted = _key(name)
+    wanted = name_key(name)
 
     def likeness(other: str) -> float:
         return max(
             fuzz.token_sort_ratio(wanted, other), 0.9 * fuzz.ratio(wanted.split()[-1], other.split()[-1])
         )
 
-    scored = [(likeness(key), person) for person in present if (key := _key(person.name)) != wanted]
+    scored = [(likeness(key), person) for person in present if (key := name_key(person.name)) != wanted]
     scored.sort(key=lambda pair: (-pair[0], -pair[1].mentions))
     return [person.name for likeness, person in scored[:3] if likeness >= _NEAR]
-
-
-def _key(name: str) -> str:
-    return fold(normalise_text(name, latin=True))

@@ -10,6 +10,7 @@ _CHARACTERS = 260
 _RELATED_WORDING, _SAME_WORDING = 0.22, 0.45
 _SAME_MEANING = 3.0
 _MOST_PAIRS_FOR_MODEL = 3000
+_BLOCK = 20_000  # stories in order of date; no event reaches from one block into the next
 
 
 def with_events(mentions: pl.DataFrame, *, use_model: bool) -> tuple[pl.DataFrame, bool]:
@@ -30,6 +31,13 @@ def with_events(mentions: pl.DataFrame, *, use_model: bool) -> tuple[pl.DataFram
     )
     if stories.height < 2 or mentions["outlet"].n_unique() < 2:
         return mentions.with_columns(event="story"), False
+    use_model = use_model and stories.height <= _BLOCK
+    blocks = [_events(block, use_model) for block in stories.iter_slices(_BLOCK)]
+    event = pl.col("story").replace(stories["story"], pl.concat([centres for centres, _ in blocks]))
+    return mentions.with_columns(event=event), blocks[0][1]
+
+
+def _events(stories: pl.DataFrame, use_model: bool) -> tuple[pl.Series, bool]:
     # All these stories share the names, which would make any two look alike.
     texts = [_without(names, text)[:_CHARACTERS] for names, text in stories.select("names", "text").rows()]
     days = stories["date"].to_physical().to_numpy()
@@ -37,14 +45,13 @@ def with_events(mentions: pl.DataFrame, *, use_model: bool) -> tuple[pl.DataFram
     links, near = links[near >= _RELATED_WORDING], near[near >= _RELATED_WORDING]
     use_model = use_model and 0 < len(links) <= _MOST_PAIRS_FOR_MODEL
     if use_model:
-        from renome.similarity.loading import load_model
+        from renome.similarity.shipped import shipped_alignment
 
-        margins = load_model().predict([(texts[a], texts[b]) for a, b in links]) - _SAME_MEANING
+        margins = shipped_alignment().predict([(texts[a], texts[b]) for a, b in links]) - _SAME_MEANING
     else:
         margins = near.astype(float) - _SAME_WORDING
     centres = _centres(links[margins >= 0].tolist(), margins[margins >= 0].tolist(), stories.height)
-    event = pl.col("story").replace(stories["story"], stories["story"].gather(centres))
-    return mentions.with_columns(event=event), use_model
+    return stories["story"].gather(centres), use_model
 
 
 def _without(names: list[str], text: str) -> str:

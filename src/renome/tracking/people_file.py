@@ -24,7 +24,9 @@ _GENDER_SPELLINGS: dict[Gender, str] = {
 _GENDER_OF = {word: gender for gender, words in _GENDER_SPELLINGS.items() for word in words.split()}
 
 
-def gather(names: str | Person | Iterable[str | Person], file: Source | None, encoding: str) -> list[Person]:
+def gather(
+    names: str | Person | Iterable[str | Person], file: Source | None, encoding: str, *, required: bool = True
+) -> list[Person]:
     """The people in the order given. A name that is in the file too takes the file's details."""
     listed = [names] if isinstance(names, str | Person) else list(names)
     if isinstance(file, list | tuple) and all(isinstance(name, str | Person) for name in file):
@@ -33,16 +35,20 @@ def gather(names: str | Person | Iterable[str | Person], file: Source | None, en
     people += [] if file is None else _read(file, encoding)
     distinct: dict[str, Person] = {}
     for person in people:
-        key = " ".join(fold(normalise_text(person.name, latin=True)).split())
+        key = name_key(person.name)
         earlier = distinct.get(key, person)
         if earlier not in (person, Person(earlier.name)):
             raise RenomeError(f"{person.name} is listed twice with different details; keep one row.")
         distinct[key] = person
-    if not distinct:
+    if required and not distinct:
         raise RenomeError(
             'No one to track; give --person "Petr Pavel" or --people FILE (renome people makes one).'
         )
     return list(distinct.values())
+
+
+def name_key(name: str) -> str:
+    return " ".join(fold(normalise_text(name, latin=True)).split())
 
 
 def _read(file: Source, encoding: str) -> Iterator[Person]:

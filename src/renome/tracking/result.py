@@ -15,7 +15,7 @@ from renome.storage.outputs import staged
 from renome.storage.writing import FORMATS, write_table
 from renome.text.names import Person
 from renome.tracking import tallies
-from renome.tracking.articles import Intake
+from renome.tracking.intake import Intake
 from renome.tracking.scoring import article_rule
 from renome.tracking.shifts import Shift, find_shifts
 
@@ -44,6 +44,8 @@ class Tracking:
     forms: dict[str, list[str]]
     events_by_model: bool = False
     truths: pl.Series | None = None  # of `verdicts`, where a random sample of them was annotated
+    corrections: int = 0  # mentions that a user has relabelled or struck out
+    lead_only: int = 0  # collected articles of which no more could be had
     fiction: bool = False
 
     def __repr__(self) -> str:

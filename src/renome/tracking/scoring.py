@@ -9,6 +9,7 @@ import numpy as np
 import polars as pl
 from scipy.special import softmax
 
+from renome.encoders.adapters import digest
 from renome.errors import RenomeError
 from renome.evaluation.predictions import probability_columns
 from renome.portrayal.articles import article_label
@@ -24,6 +25,8 @@ ScorerChoice: TypeAlias = "ModelChoice | SentimentModel"
 
 
 class Scorer(NamedTuple):
+    choice: ScorerChoice  # opens it again, in any process
+    key: str  # differs between any two models
     card: dict[str, Any]
     columns: Callable[[Iterable[Target]], list[pl.Series]]  # `label`, `p_<label>`, and what its rule needs
 
@@ -32,10 +35,16 @@ def open_scorer(choice: ScorerChoice) -> Scorer:
     folder = (
         isinstance(choice, str | PathLike) and choice not in ("default", "fast") and Path(choice).is_dir()
     )
+    choice = str(Path(str(choice)).resolve()) if folder else choice
     if hasattr(choice, "parts_") or (folder and read_model(Path(str(choice)))[0].get("task") == "sentiment"):
         return _lexicon_scorer(choice)
     model = load_model(choice)
-    return Scorer(model.card_, lambda rows: probability_columns(model.predict_proba(rows), LABELS, "label"))
+    return Scorer(
+        choice,
+        digest(model.arrays_),
+        model.card_,
+        lambda rows: probability_columns(model.predict_proba(rows), LABELS, "label"),
+    )
 
 
 def article_rule(mentions: pl.DataFrame) -> pl.Expr:
@@ -50,6 +59,8 @@ def article_rule(mentions: pl.DataFrame) -> pl.Expr:
 
 
 def _lexicon_scorer(choice: Any) -> Scorer:
+    import joblib
+
     from renome.sentiment import loading
     from renome.sentiment.lexicon.polarity import PolarityLexicon, staged_scores
 
@@ -69,6 +80,5 @@ def _lexicon_scorer(choice: Any) -> Scorer:
 
     description = "a polarity lexicon, which gives a sentence’s tone to everyone named in it"
     name = Path(choice).resolve().name if isinstance(choice, str | PathLike) else "lexicon"
-    return Scorer(
-        {"name": name, "description": description, "languages": model.languages_, "scores": {}}, columns
-    )
+    card = {"name": name, "description": description, "languages": model.languages_, "scores": {}}
+    return Scorer(choice, joblib.hash(lexicon), card, columns)

@@ -1,150 +1,83 @@
-"""Runs the name finder over the articles, and gives each find its sentence."""
+"""Joins the readings of all parts: repeats, dates, stories, and whose a bare surname is."""
 
-import re
-from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
-from itertools import chain
-from typing import NamedTuple
 
 import polars as pl
 
-from renome.portrayal.hiding import Target
-from renome.progress import with_progress
-from renome.text.names import PeopleFinder, Person
-from renome.text.packs import pack_for
-from renome.text.sentences import split_sentences
-from renome.tracking.articles import Article, ArticleReader
-from renome.tracking.stories import StoryGrouper
+from renome.storage.dates import DateOrder, parse_days
+from renome.text.names import Person
+from renome.tracking.intake import EXAMPLES, REPEAT, Intake, Tally
+from renome.tracking.reading import Readings
+from renome.tracking.stories import story_numbers
 
-MATCHES = ("full", "resolved", "surname-only")
 UNKNOWN_OUTLET = "(unknown)"
-_CHARACTERS_EACH_SIDE = 700  # of a sentence that never ends; more than the model reads
 _FEWEST_NAMESAKE_ARTICLES = 3
-
-# Feeds and exports often leave some HTML in their texts.
-_MARKUP = re.compile(r"&nbsp;|&#160;|</?(?:(?P<block>p|br|div|li|h\d)|a|b|i|em|span|strong)\b[^<>]{0,500}>")
-
-_ARTICLES = {"article": pl.String, "date": pl.Date} | dict.fromkeys(
-    ("outlet", "url", "title", "lang"), pl.String
-)
-
-
-class _Find(NamedTuple):
-    row: int
-    person: str
-    field: str
-    start: int
-    end: int
-    surface: str
-    match: str
-    sentence: str
-    offset: int
 
 
 @dataclass(frozen=True)
 class Search:
-    """`finds` has a row per word that looked like a tracked name.
+    """`finds` has a row per word that looked like a tracked name, with its article and its scores.
 
-    Its `match` is one of MATCHES or the reason for leaving it out, `offset` is the name's place in
-    `sentence`, and `row` numbers the articles, whose ids need not be unique.
+    Its `row` numbers the articles, whose ids need not be unique.
     """
 
     finds: pl.DataFrame
     volume: pl.DataFrame  # all articles read, by date and outlet
-    forms: dict[str, list[str]]
     outnumbered: list[str]  # people whose bare surname is more likely a namesake's
 
 
-def search(reader: ArticleReader, people: Sequence[Person]) -> Search:
-    finder_for = cache(lambda lang: PeopleFinder(people, pack_for(lang)))
-    grouper, kept, finds = StoryGrouper(), list[Article](), list[_Find]()
-    for article in with_progress(reader, "Reading"):
-        rows = list(_finds(article, finder_for(article.lang), len(kept)))
-        if rows:
-            finds += rows
-            grouper.add(article, next((row.start - row.offset for row in rows if row.field == "text"), None))
-            kept.append(article._replace(text=""))
+def search(readings: Readings, people: Sequence[Person], intake: Intake, order: DateOrder | None) -> Search:
+    """Fills `intake` in."""
+    articles = _usable(readings.articles.with_row_index("row"), intake)
+    spelling = pl.col("outlet").first().over(pl.col("outlet").str.to_lowercase())
     # An article with no outlet needs a name for it only beside articles that have one.
-    no_outlet = UNKNOWN_OUTLET if any(outlet for _, outlet in reader.volume) else None
-    described = [(a.id, reader.dates[a.day], a.outlet or no_outlet, a.url, a.title, a.lang) for a in kept]
-    articles = pl.DataFrame(described, _ARTICLES, orient="row").with_columns(
-        story=pl.Series(grouper.stories([reader.dates[a.day] for a in kept]))
+    no_outlet = UNKNOWN_OUTLET if (articles["outlet"] != "").any() else None
+    articles = articles.join(_dates(articles, intake, order), on=["source", "day"], maintain_order="left")
+    articles = articles.with_columns(outlet=spelling.replace("", no_outlet))
+    named = articles.drop_nulls("sketch")
+    described = named.select(
+        "row", "article", "date", "outlet", "url", "title", "lang", story=story_numbers(named)
     )
-    table = pl.DataFrame(finds, _Find.__annotations__, orient="row")
-    table = table.hstack(articles[table["row"]])
-    volume = [
-        (reader.dates[day], outlet or no_outlet, count) for (day, outlet), count in reader.volume.items()
-    ]
-    outnumbered = _outnumbered(table, people)
+    finds = readings.finds.join(described, on="row", maintain_order="left")
+    outnumbered = _outnumbered(finds, people)
     doubtful = pl.col("person").is_in(outnumbered) & (pl.col("match") == "surname-only")
     return Search(
-        table.with_columns(match=pl.when(doubtful).then(pl.lit("ambiguous")).otherwise("match")),
-        pl.DataFrame(volume, {"date": pl.Date, "outlet": pl.String, "total": pl.Int64}, orient="row"),
-        {
-            person.name: list(
-                dict.fromkeys(chain(*(finder_for(lang).forms(person) for lang in reader.intake.languages)))
-            )
-            for person in people
-        },
+        finds.with_columns(match=pl.when(doubtful).then(pl.lit("ambiguous")).otherwise("match")),
+        articles.group_by("date", "outlet", maintain_order=True).agg(total=pl.len().cast(pl.Int64)),
         outnumbered,
     )
 
 
-def _finds(article: Article, finder: PeopleFinder, row: int) -> Iterator[_Find]:
-    fields = {"title": article.title, "text": article.text}
-    readable = {field: _MARKUP.sub(_blank, text) for field, text in fields.items()}
-    found = finder.find(readable)
-    sentences: dict[str, list[tuple[int, int]]] = {}
-    for person, field, start, end, match in sorted(
-        chain(*found), key=lambda find: (find[1] == "text", find[2])
-    ):
-        text = fields[field]
-        if field not in sentences:
-            # A headline is read whole: its second sentence often makes no sense without the first.
-            sentences[field] = (
-                [(0, len(text))] if field == "title" else split_sentences(readable[field], finder.pack)
-            )
-        first, last = sentence_around(text, sentences[field], start, end)
-        yield _Find(
-            row, person.name, field, start, end, text[start:end], match, text[first:last], start - first
-        )
+def _usable(rows: pl.DataFrame, intake: Intake) -> pl.DataFrame:
+    repeat = pl.when(~pl.col("digest").is_first_distinct()).then(pl.lit(REPEAT))
+    rows = rows.with_columns(skipped=pl.coalesce("skipped", repeat))
+    skipped = rows.select("skipped", "source", "line").drop_nulls().group_by("skipped", maintain_order=True)
+    for reason, count, *places in skipped.agg(pl.len(), pl.col("source", "line").head(EXAMPLES)).rows():
+        examples = [f"{intake.sources[source]}, row {line}" for source, line in zip(*places, strict=True)]
+        intake.skipped[reason] = Tally(count, examples)
+    articles = rows.filter(pl.col("skipped").is_null()).drop("skipped", "digest", "line")
+    intake.languages = Counter(dict(articles.group_by("lang", maintain_order=True).len().rows()))
+    intake.check_not_empty()
+    return articles
 
 
-def _blank(markup: re.Match[str]) -> str:
-    """As many spaces, so that the offsets hold; line breaks where the markup ends a paragraph."""
-    return ("\n" if markup["block"] else " ") * len(markup[0])
-
-
-def model_rows(mentions: pl.DataFrame, people: Sequence[Person]) -> Iterator[Target]:
-    """Each mention in its sentence. The model hides a name's other forms, but cannot know its aliases.
-
-    So where a person has aliases, their other mentions in the sentence are respelt as this one.
-    """
-    aliased = {person.name for person in people if person.aliases}
-    spans = pl.concat_list("offset", pl.col("surface").str.len_chars() + pl.col("offset"))
-    sentence = ["row", "person", "field", pl.col("start") - pl.col("offset"), "sentence"]
-    rows = mentions.select(
-        "person", "sentence", "surface", "offset", spans.implode().over(sentence).alias("all")
-    )
-    for person, text, surface, offset, together in rows.iter_rows():
-        own = offset
-        for start, end in reversed(together) if person in aliased else ():
-            text = text[:start] + surface + text[end:]
-            offset += len(surface) - (end - start) if start < own else 0
-        yield Target(text, offset, offset + len(surface))
-
-
-def sentence_around(text: str, sentences: list[tuple[int, int]], start: int, end: int) -> tuple[int, int]:
-    """The sentence that holds the span, cut at spaces to a window if it runs on."""
-    first = sentences[bisect_right(sentences, (start, len(text))) - 1][0]
-    last = sentences[bisect_right(sentences, (end - 1, len(text))) - 1][1]
-    if start - first > _CHARACTERS_EACH_SIDE:
-        first = start - len(re.sub(r"^\S*\s*", "", text[start - _CHARACTERS_EACH_SIDE : start]))
-    if last - end > _CHARACTERS_EACH_SIDE:
-        last = max(text.rfind(" ", end, end + _CHARACTERS_EACH_SIDE), end)
-    return first, last
+def _dates(articles: pl.DataFrame, intake: Intake, order: DateOrder | None) -> pl.DataFrame:
+    """Each source's spellings of days with their dates."""
+    days = articles.group_by("source", "day", maintain_order=True).len()
+    usual = dict(articles.group_by("source").agg(pl.col("lang").mode().min()).rows())
+    dates = []
+    for (source,), own in days.group_by("source", maintain_order=True):
+        name, counts = intake.sources[source], dict(own.select("day", "len").rows())
+        for day, parsed in parse_days(counts, usual[source], order, name).items():
+            dates.append((source, day, parsed))
+            if parsed is None:
+                reason, example = (
+                    ("the date cannot be read", f"'{day}' in {name}") if day else ("no date", name)
+                )
+                intake.undated.setdefault(reason, Tally()).add(example, counts[day])
+    return pl.DataFrame(dates, {"source": pl.UInt32, "day": pl.String, "date": pl.Date}, orient="row")
 
 
 def _outnumbered(finds: pl.DataFrame, people: Sequence[Person]) -> list[str]:

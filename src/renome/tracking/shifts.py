@@ -46,7 +46,7 @@ class Shift:
     @property
     def explained_by_outlets(self) -> bool:
         """Whether less than half of the change is left within the outlets."""
-        return (
+        return bool(
             self.within_outlets is None or self.within_outlets * np.sign(self.change) < abs(self.change) / 2
         )
 

@@ -10,7 +10,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated, Literal
 from urllib.parse import quote
-from zipfile import ZIP_DEFLATED, ZipFile
 
 from fastapi import APIRouter, Depends, Form, HTTPException, Request, UploadFile
 from fastapi import Path as InPath
@@ -23,7 +22,7 @@ from renome.annotation.showing import shown
 from renome.annotation.tasks import BOTH, POLAR, TASKS, choices
 from renome.storage.columns import ReadOptions
 from renome.storage.workspace import Workspace
-from renome.web.pages import asset, page
+from renome.web.pages import asset, download, page
 
 _QUEUE_SHOWN = 25
 
@@ -189,19 +188,9 @@ def import_(project: Chosen, files: list[UploadFile], encoding: Text = "utf-8") 
 @router.get("/{number}/export")
 def export(project: Chosen, format: str, table: Literal["csv", "xlsx", "jsonl"] = "csv") -> Response:
     ending = {"stsanno": "txt", "doccano": "zip", "label-studio": "zip"}.get(format, table)
-    with TemporaryDirectory() as scratch:
-        path, folder = Path(scratch) / f"export.{ending}", Path(scratch) / "files"
-        exchange.write_project(project, folder if ending == "zip" else path, format)
-        if ending == "zip":
-            with ZipFile(path, "w", ZIP_DEFLATED) as archive:
-                for file in filter(Path.is_file, folder.iterdir()):
-                    archive.write(file, file.name)
-        disposition = f"attachment; filename*=UTF-8''{quote(f'{project.name}-{format}.{ending}', safe='')}"
-        return Response(
-            path.read_bytes(),
-            headers={"content-disposition": disposition},
-            media_type="application/octet-stream",
-        )
+    return download(
+        f"{project.name}-{format}.{ending}", lambda path: exchange.write_project(project, path, format)
+    )
 
 
 def _back(said: str) -> Response:

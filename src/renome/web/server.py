@@ -17,7 +17,8 @@ from renome.annotation.projects import admit_coordinator
 from renome.errors import RenomeError
 from renome.progress import note
 from renome.storage.workspace import Workspace
-from renome.web import annotator, coordinator
+from renome.tracking.watching.monitor import Monitor
+from renome.web import annotator, coordinator, dashboard
 from renome.web.pages import page
 
 MOST_UPLOADED = 200 * 1024**2
@@ -70,8 +71,9 @@ def serve(
 
 def _app(workspace: Workspace) -> FastAPI:
     app = FastAPI(openapi_url=None)
-    app.state.workspace = workspace
+    app.state.workspace, app.state.monitor = workspace, Monitor(workspace)
     app.include_router(annotator.router)
+    app.include_router(dashboard.router)
     app.include_router(coordinator.router)
 
     def refusal(request: Request, error: Any) -> Response:

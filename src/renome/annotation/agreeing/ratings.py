@@ -72,7 +72,8 @@ def read_ratings(source: Source, options: ReadOptions, chosen: Sequence[str] = (
             "label, or name each annotator's column with --annotator."
         )
     items = np.unique([item for item, _, _ in triples], return_inverse=True)[1]
-    labels = one_spelling([label for _, _, label in triples], from_excel=False)
+    pointed = {label: label.replace(",", ".") for label in {label for *_, label in triples} if number(label)}
+    labels = one_spelling([pointed.get(label, label) for *_, label in triples], from_excel=False)
     return Ratings(items, np.array([places[name] for _, name, _ in triples]), labels, list(places))
 
 

@@ -23,9 +23,6 @@ class HajicBayes(TextClassifier):
     ) -> None:
         self.lang, self.smoothing, self.tagger = lang, smoothing, tagger
 
-    def __sklearn_clone__(self) -> "HajicBayes":
-        return HajicBayes(**self.get_params(deep=False))  # a plain clone would untrain the tagger
-
     def _fit(self, texts: list[str], classes: Classes) -> None:
         if self.smoothing <= 0:
             raise RenomeError("smoothing must be above 0; the thesis tried down to 0.0001.")

@@ -60,9 +60,6 @@ class PolarityLexicon(TextClassifier):
         self.parts_of_speech, self.merge_rare, self.flip = parts_of_speech, merge_rare, flip
         self.ngrams, self.tagger = ngrams, tagger
 
-    def __sklearn_clone__(self) -> Self:
-        return type(self)(**self.get_params(deep=False))  # a plain clone would untrain the tagger
-
     def _fit(self, texts: list[str], classes: Classes, annotators: Sequence[str] | None = None) -> None:
         check_choice("ngrams", self.ngrams, range(1, 6))
         for tag in [

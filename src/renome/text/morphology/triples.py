@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cache, lru_cache
 from pathlib import Path
 
-from renome.errors import RenomeError
+from renome.errors import RenomeError, missing_extra
 from renome.storage.estimators import load_estimator
 from renome.text.morphology.tagger import Tagger
 from renome.text.morphology.treebanks import FilePath, Triple, parse_conllu, read_treebank
@@ -72,7 +72,7 @@ def _udpipe(path: Path) -> Analyser:
     try:
         from ufal import udpipe
     except ImportError as error:
-        raise RenomeError('A UDPipe model needs pip install ".[udpipe]" in the renome checkout.') from error
+        raise missing_extra("A UDPipe model needs ufal.udpipe", "udpipe") from error
     model = udpipe.Model.load(str(path))
     if model is None:
         raise RenomeError(f"{path.name} is not a UDPipe 1 model; check the file.")

@@ -1,5 +1,6 @@
 """Finds the tracked people in an article, and says why it left the other bearers of their names out."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -119,15 +120,13 @@ class PeopleFinder:
         return self._settle(hits)
 
     def _hits(self, field_name: str, text: str) -> list[_Hit]:
-        if not self._index.occurs_in(text):
+        if not (places := self._index.places_in(text)):
             return []
         words = self.pack.words(text)
         hits: list[_Hit] = []
         latest: dict[Name, _Hit] = {}
-        for i, word in enumerate(words.items):
-            if word not in self._index:
-                continue
-            for candidate in self._index.candidates(word, accented_text=words.accented):
+        for i in dict.fromkeys(bisect_left(words.spans, (place + 1,)) - 1 for place in places):
+            for candidate in self._index.candidates(word := words[i], words):
                 name, previous = candidate.name, latest.get(candidate.name)
                 joined = words.follows(i) or words.hyphenated(i)
                 if len(name.surnames) > 1 and previous and previous.last == i - 1 and joined:
@@ -252,7 +251,7 @@ class PeopleFinder:
     def _is_excluded(self, hit: _Hit, person: int) -> bool:
         for phrase in self._exclusions[person]:
             for start in range(max(hit.index - len(phrase) + 1, 0), hit.index + 1):
-                run = hit.words.items[start : start + len(phrase)]
+                run = hit.words.run(start, start + len(phrase))
                 if len(run) == len(phrase) and all(
                     w.key in keys for w, keys in zip(run, phrase, strict=True)
                 ):

@@ -7,7 +7,7 @@ from renome.text.names.person import NUMERAL, Name
 from renome.text.names.readings import Cases
 from renome.text.normalising import fold
 from renome.text.packs import GENDERS, Gender, Pack, uninflected
-from renome.text.words import WORD, Word, read_word
+from renome.text.words import WORD, Word, Words, read_word
 
 _REMEMBERED_WORDS = 500_000
 
@@ -45,31 +45,35 @@ class FormIndex:
                                 _Form(person, name, gender, form, cases)
                             )
 
-    def __contains__(self, word: Word) -> bool:
-        return word.key in self._forms
-
-    def occurs_in(self, text: str) -> bool:
-        """A quick test that spares most texts any further work."""
+    def places_in(self, text: str) -> list[int]:
+        """Where the words that may be forms begin. Most texts have none, and are spared any further work."""
         if len(self._strangers) > _REMEMBERED_WORDS:
             self._strangers.clear()
+        places = set[int]()
         for chunk in set(text.split()) - self._strangers:
-            if any(read_word(word, self._pack.latin) in self for word in WORD.findall(chunk)):
-                return True
-            self._strangers.add(chunk)
-        return False
+            words = WORD.finditer(chunk)
+            offsets = [
+                word.start() for word in words if read_word(word[0], self._pack.latin).key in self._forms
+            ]
+            if not offsets:
+                self._strangers.add(chunk)
+            start = -1
+            while offsets and (start := text.find(chunk, start + 1)) >= 0:
+                places.update(start + offset for offset in offsets)
+        return sorted(places)
 
-    def candidates(self, word: Word, *, accented_text: bool) -> list[Candidate]:
+    def candidates(self, word: Word, text: Words) -> list[Candidate]:
         found: dict[Name, Candidate] = {}
         for form in self._forms.get(word.key, ()):
-            if self._accents_allow(word, form, accented_text):
+            if self._accents_allow(word, form, text):
                 cases = found.setdefault(form.name, Candidate(form.person, form.name, {})).cases
                 cases[form.gender] = cases.get(form.gender, frozenset()) | form.cases
         return list(found.values())
 
-    def _accents_allow(self, word: Word, form: _Form, accented_text: bool) -> bool:
+    def _accents_allow(self, word: Word, form: _Form, text: Words) -> bool:
         """A writer may leave accents out, but one that is there must be right: Koštić is not Kostić."""
-        endings_tell = self._pack.accents_in_endings and (accented_text or word.spelled != word.key)
-        if endings_tell and form.spelled[-3:-1] == "ov" and word.spelled[-1] != form.spelled[-1]:
+        other_ending = form.spelled[-3:-1] == "ov" and word.spelled[-1] != form.spelled[-1]
+        if other_ending and self._pack.accents_in_endings and (word.spelled != word.key or text.accented):
             return False  # Nováková is she, Novákova is his
         if not form.name.accented or word.spelled == word.key or len(word.spelled) != len(form.spelled):
             return True

@@ -158,7 +158,7 @@ def names_a_place(words: Words, first: int, last: int, pack: Pack, cases: frozen
     if before.spelled not in pack.places_before:
         return False
     # "The spokesman of the Prague airport" is a person after all.
-    if any(pack.is_title(word) for word in words.items[max(first - 3, 0) : first - 1]):
+    if any(pack.is_title(word) for word in words.run(first - 3, first - 1)):
         return False
     return "gen" in cases or (before.capital and words.capital_tells(first - 1)) or not words.follows(first)
 

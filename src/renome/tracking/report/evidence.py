@@ -62,6 +62,7 @@ class Evidence:
                 row["outlet"],
                 row["url"],
                 row["title"][:300],
+                row["article"][:100],
             ]
             article, _ = articles.setdefault(row["row"], (len(articles), described))
             text, start = row["sentence"], row["offset"]

@@ -6,7 +6,7 @@ from importlib.metadata import version
 from typing import Any
 
 import polars as pl
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import BaseLoader, ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
 from renome.portrayal.base import LABELS
 from renome.text.packs import LANGUAGE_NAMES
@@ -24,9 +24,17 @@ _SHIFTS_SHOWN, _CHANCE_SHIFTS_SHOWN = 12, 3
 _HEADLINES_SHOWN = 3
 
 
-def render(tracking: Tracking, table_format: str = "csv") -> str:
+def render(
+    tracking: Tracking,
+    table_format: str = "csv",
+    *,
+    template: str = "report.html",
+    loader: BaseLoader | None = None,
+    **values: Any,
+) -> str:
+    """The dashboard's `template` extends the report, and comes with its own `loader` and `values`."""
     environment = Environment(
-        loader=PackageLoader(__package__),
+        loader=ChoiceLoader([PackageLoader(__package__), *filter(None, [loader])]),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
@@ -56,7 +64,9 @@ def render(tracking: Tracking, table_format: str = "csv") -> str:
     real = [shift for shift in tracking.shifts if shift.real]
     within_chance = [shift for shift in tracking.shifts if not shift.real and shift.change]
     shifts = real[:_SHIFTS_SHOWN] + within_chance[: max(_CHANCE_SHIFTS_SHOWN - len(real), 0)]
-    return environment.get_template("report.html").render(
+    return environment.get_template(template).render(
+        **values,
+        article_count=tracking.volume["total"].sum(),
         people=_people(tracking, evidence),
         groups=_groups(tracking, evidence),
         events=contrasts(evidence.finds),

@@ -1,5 +1,6 @@
 """English. Names do not decline, and the possessive 's is a word of its own."""
 
+import re
 from pathlib import Path
 
 from renome.text.packs import Pack, word_set
@@ -39,6 +40,7 @@ PACK = Pack(
     folder=Path(__file__).parent,
     dictionary="en",
     title_case=True,
+    telltale=re.compile(" (?:the|and|that|with|from|said|has|have|his) "),
     ordinal_stop=False,
     abbreviations=word_set("apr aug ave calif co corp dec etc feb fla inc jan jr ltd no nov oct sep sept sr"),
     leading_abbreviations=word_set("adm capt col dr gen gov lt maj mr mrs ms mt prof rep rev sen sgt st vs"),

@@ -27,6 +27,7 @@ PACK = Pack(
     folder=Path(__file__).parent,
     dictionary="hbs",
     latin=True,
+    telltale=re.compile("[ћђ]|ć[eu]| (?:koj[aeiu]|nije|kao|što|zbog|bio|još|који|која|није|као|због|је) "),
     abbreviations=word_set("din god itd mil min ml mlrd sl st str"),
     leading_abbreviations=word_set("br čl dipl doc dr gđa gen inž mr npr odn prim prof sv tel tj tzv ul vs"),
     stop_words=word_set(

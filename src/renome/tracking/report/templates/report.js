@@ -2,6 +2,7 @@
 // Opens the sentences behind a number. Users' text is only ever added as text nodes.
 const PAGE = 40;
 const byId = (id) => document.getElementById(id);
+const correctAt = document.currentScript.dataset.correct; // only in the dashboard
 let evidence = null;
 let waiting = [];
 
@@ -9,8 +10,8 @@ function load() {
   const data = JSON.parse(byId("evidence").textContent);
   data.sentences = data.sentences.map(
     ([article, person, verdict, label, confidence, match, inTitle, before, name, after]) => {
-      const [date, outlet, url, title] = data.articles[article];
-      return { article, date, outlet, url, title, person, verdict, label, confidence, match, inTitle, before, name, after };
+      const [date, outlet, url, title, id] = data.articles[article];
+      return { article, id, date, outlet, url, title, person, verdict, label, confidence, match, inTitle, before, name, after };
     },
   );
   return data;
@@ -46,7 +47,7 @@ function byArticle(sentences) {
 }
 
 function card(sentences) {
-  const { date, outlet, url, title, verdict, person } = sentences[0];
+  const { id, date, outlet, url, title, verdict, person } = sentences[0];
   const linked = /^https?:\/\//i.test(url);
   const heading = element(linked ? "a" : "span", "", title || (linked ? "Open the article" : ""));
   if (linked) Object.assign(heading, { href: url, target: "_blank", rel: "noopener" });
@@ -57,6 +58,9 @@ function card(sentences) {
     return element("li", s.label, s.before, element("mark", "", s.name), s.after, about);
   });
   const byline = element("small", "", source.filter(Boolean).join(" · "));
+  if (correctAt && verdict) {
+    byline.append(" · ", Object.assign(element("a", "", "correct"), { href: correctAt + encodeURIComponent(id) }));
+  }
   return element("article", "", element("h3", "", heading), byline, element("ul", "", ...items));
 }
 

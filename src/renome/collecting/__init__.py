@@ -1,0 +1,1 @@
+"""From feeds, sitemaps, pages and archives to articles and comments."""
