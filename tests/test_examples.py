@@ -99,7 +99,9 @@ def test_the_commands_of_a_page_run(manual, tmp_path, monkeypatch, site, pack):
     site.publish(("/a", *story))
     site.routes["/"] = '<html><link rel="alternate" type="application/rss+xml" href="/feed"></html>'
     site.routes["/comments/feed"] = f"<rss><channel>{COMMENT.format(site.url)}</channel></rss>"
-    Path("saved-pages/a.html").write_text(page(*story), "utf-8")
+    Path("saved-pages/a.html").write_text(
+        page(*story).replace('id="comments"', 'class="comment-content"'), "utf-8"
+    )
     Path("sublex_1_0.csv").write_text("A\tA\tskvělý\tPOS\tgreat\nA\tA\tšpatný\tNEG\tbad\n", "utf-8")
     sentiment.train(tables()["labels.csv"], lang="sr", method="lexicon", out="my-lexicon")
     for line in re.findall("(?m)^renome .*", text):
@@ -119,6 +121,8 @@ def test_the_commands_of_a_page_run(manual, tmp_path, monkeypatch, site, pack):
         ),
         ("Peter Mrko", "Stretli Petra Mrka. Mrkova strana mlčí.", ["Petra Mrka", "Mrkova"]),
         ("Zuzana Vrbová", "O Zuzane Vrbovej písal Milan Vrba.", ["Zuzane Vrbovej"]),
+        ("Ján Kráľ", "Pýtali sa Zuzany Kráľovej na Námestí Jána Kráľa.", []),
+        ("Alexander Mrvec", "Bez Alexandra Mrvca a Mrvcovho poradcu.", ["Alexandra Mrvca", "Mrvcovho"]),
         ("Ján Kráľ", "Milanovi Kráľovi neveria.", []),
     ],
 )
@@ -129,6 +133,7 @@ def test_the_slovak_pack_declines_names(pack, name, text, found):
 
 def test_a_model_is_not_run_without_the_pack_that_it_learnt_with(pack, tmp_path):
     assert renome.text.TextSteps("sk", negation=1).tokens("Nevyhral voľby") == ["nevyhral", "NOT_voľby"]
+    assert renome.text.analyser("sk")("nemá nevyhral") == [("mať", "?", True), ("vyhrať", "?", True)]
     sentiment.train(tables()["slovak.csv"], lang="sk", method="mnb", out=tmp_path / "model")
     pack.unlink()
     with pytest.raises(RenomeError, match="pack for 'sk'"):

@@ -296,3 +296,18 @@ def test_offsets_point_into_the_text_as_given(before, surname):
     text = f"{before} za {surname} i ostale."
     [found] = PeopleFinder([Person("Marko Ljubić")], pack_for("sr")).find({"text": text}).mentions
     assert text[found.start : found.end] == surname
+
+
+def test_predict_keeps_an_earlier_prediction():
+    rows = [{"text": SENTENCES[0], "prediction": "mine", "p_mine": 1.0}]
+    table = sentiment.predict(rows, model=polar_words())
+    assert table.select("earlier_prediction", "earlier_p_mine", "prediction").row(0) == (
+        "mine",
+        1.0,
+        "negative",
+    )
+
+
+def test_a_label_that_excel_took_for_a_formula_is_named():
+    with pytest.raises(RenomeError, match="#NAME"):
+        sentiment.train([{"text": "a", "label": "+1"}, {"text": "b", "label": "#NAME?"}], lang="cs")

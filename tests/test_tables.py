@@ -205,3 +205,17 @@ def test_a_failed_write_leaves_nothing(tmp_path):
         (stage / "half.csv").write_text("a")
         raise KeyboardInterrupt
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_column_given_by_number_is_never_taken_for_a_heading(tmp_path):
+    path = saved(tmp_path, "1,2,a\n2,3,b\n1,2,3\n")
+    assert read(path, columns={"text": "3", "id": "2"}) == [("2", "a", ""), ("3", "b", ""), ("2", "3", "")]
+    assert read(saved(tmp_path, "text,label,label\na,x,y\n"), columns={"label": "3"}) == [("", "a", "y")]
+    assert [text for _, text, _ in read(saved(tmp_path, "a, b\nc\n"), columns={"text": "1"})] == ["a, b", "c"]
+
+
+def test_a_last_row_of_totals_is_left_out_and_a_rival_column_is_named(tmp_path, capsys):
+    path = saved(tmp_path, "text;body;label\nTotal;;1\nfilm;long;2\nCelkem:;;3\n")
+    assert read(path) == [("", "Total", "1"), ("", "film", "2")]
+    told = capsys.readouterr().err
+    assert "Row 4" in told and "not 'body'" in told

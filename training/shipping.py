@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from scipy.optimize import brentq, minimize_scalar
 from scipy.special import log_softmax
 
+from renome.encoders.adapters import exits_of, head_name
 from renome.evaluation.metrics import score
 from renome.portrayal import LABELS, PortrayalModel
 from renome.portrayal.loading import SHIPPED
@@ -16,6 +17,7 @@ from training import labelled
 from training.labelled import Example
 
 _NEUTRAL = LABELS.index("neutral")
+_MOST_DIFFERING = 0.008  # of the rows that stop at an early head
 
 
 def tune_set() -> list[Example]:
@@ -55,12 +57,35 @@ def calibration(logits: NDArray[np.float64], truth: NDArray[np.intp]) -> tuple[N
 
 def calibrate(model: PortrayalModel) -> None:
     tune = tune_set()
-    truth = np.array([LABELS.index(example.label) for example in tune])
-    offsets, temperature = calibration(model.decision_function(e.target for e in tune), truth)
-    weight, bias = model.arrays_["head.weight"], model.arrays_["head.bias"]
-    model.arrays_["head.weight"] = (weight / temperature).astype(weight.dtype)
-    model.arrays_["head.bias"] = ((bias + offsets) / temperature).astype(bias.dtype)
-    print(f"offsets {offsets.round(2)}, temperature {temperature:.2f}")
+    truth, targets = np.array([LABELS.index(e.label) for e in tune]), [e.target for e in tune]
+    last, leads = _calibrate_head(model, "head", model.decision_function(targets), truth), {}
+    for head in map(head_name, exits_of(model.arrays_)):
+        model.arrays_[f"{head}.lead"] = np.zeros(1, dtype=np.float32)  # so that every row stops here
+        logits = _calibrate_head(model, head, model.decision_function(targets), truth)
+        model.arrays_[f"{head}.lead"] += np.inf
+        leads[head] = least_lead(logits, last.argmax(axis=1))
+    model.arrays_ |= {f"{head}.lead": np.float32([lead]) for head, lead in leads.items()}
+
+
+def least_lead(logits: NDArray[np.float64], last: NDArray[np.intp]) -> float:
+    """Over the runner-up, from which an early head seldom differs from the last."""
+    leads = np.diff(np.sort(logits, axis=1)[:, -2:]).ravel()
+    order = np.argsort(-leads)
+    differing = np.cumsum(logits.argmax(axis=1)[order] != last[order]) / np.arange(1, len(order) + 1)
+    allowed = np.flatnonzero(differing <= _MOST_DIFFERING)
+    print(f"{(allowed[-1] + 1) / len(order):.0%} of the rows may stop here")
+    return float(leads[order[allowed[-1]]])
+
+
+def _calibrate_head(
+    model: PortrayalModel, head: str, logits: NDArray[np.float64], truth: NDArray[np.intp]
+) -> NDArray[np.float64]:
+    offsets, temperature = calibration(logits, truth)
+    weight, bias = model.arrays_[f"{head}.weight"], model.arrays_[f"{head}.bias"]
+    model.arrays_[f"{head}.weight"] = (weight / temperature).astype(weight.dtype)
+    model.arrays_[f"{head}.bias"] = ((bias + offsets) / temperature).astype(bias.dtype)
+    print(f"{head}: offsets {offsets.round(2)}, temperature {temperature:.2f}")
+    return (logits + offsets) / temperature
 
 
 def ship(model: PortrayalModel) -> None:

@@ -1,5 +1,6 @@
 """The command line. Each command parses its options, calls its Python twin, and prints."""
 
+import errno
 import gc
 import sys
 from pathlib import Path
@@ -62,7 +63,9 @@ def main() -> None:
     except RenomeError as error:
         _fail(str(error))
     except OSError as error:
-        _fail(f"{error.strerror or error} ({error.filename or 'while writing'}). No result was written.")
+        full = not error.filename or error.errno == errno.ENOSPC
+        mend = "free some disk space and run it again" if full else "check the path and its permissions"
+        _fail(f"{error.strerror or error} ({error.filename or 'while writing'}); {mend}.")
 
 
 def _fail(message: str) -> NoReturn:

@@ -7,6 +7,7 @@ from copy import deepcopy
 from datetime import date
 from typing import Any, NamedTuple
 
+from lxml import etree
 from lxml.cssselect import CSSSelector
 from lxml.html import HtmlElement
 
@@ -48,9 +49,7 @@ def feed_comments(feed: Any) -> Iterator[Comment]:
             places[parent] = next_place(page, ())
         places[number] = next_place(page, () if parent is None else places[parent])
         post = re.search(r"[?&](?:p|page_id)=(\d+)", f"{entry.get('id')} {page}")
-        yield Comment(
-            page, post and post[1], places[number], entry_day(entry, "en"), " ".join(paragraphs(tree))
-        )
+        yield Comment(page, post and post[1], places[number], entry_day(entry, "en"), _own_words(tree))
 
 
 def page_comments(tree: HtmlElement, page: str, selector: CSSSelector) -> Iterator[Comment]:
@@ -70,7 +69,7 @@ def page_comments(tree: HtmlElement, page: str, selector: CSSSelector) -> Iterat
         for inner in [*selector(own), *filter(_is_about, own.iter())]:
             if inner.getparent() is not None:
                 inner.drop_tree()
-        yield Comment(page, post and post[1], tuple(place), None, " ".join(paragraphs(own)))
+        yield Comment(page, post and post[1], tuple(place), None, _own_words(own))
 
 
 def _parent(entry: Any, tree: HtmlElement) -> int | None:
@@ -82,6 +81,15 @@ def _parent(entry: Any, tree: HtmlElement) -> int | None:
             links.append(link)
             first.drop_tree()
     return next((int(found[1]) for link in links if (found := _ANCHOR.search(link))), None)
+
+
+def _own_words(comment: HtmlElement) -> str:
+    """Without what it quotes, and with the emoji that WordPress shows as pictures."""
+    for picture in comment.xpath(".//img[contains(@class, 'smiley') or contains(@class, 'emoji')]"):
+        picture.text = picture.get("alt")
+    whole = " ".join(paragraphs(comment))
+    etree.strip_elements(comment, "blockquote", with_tail=False)
+    return " ".join(paragraphs(comment)) or whole
 
 
 def _is_about(element: HtmlElement) -> bool:

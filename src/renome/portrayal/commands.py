@@ -10,7 +10,7 @@ import polars as pl
 
 from renome.errors import RenomeError, check_choice
 from renome.evaluation.metrics import score
-from renome.evaluation.predictions import probability_columns
+from renome.evaluation.predictions import probability_columns, with_answers
 from renome.portrayal.base import LABELS, PortrayalModel
 from renome.portrayal.linear import LinearPortrayal
 from renome.portrayal.loading import ModelChoice, load_model
@@ -50,7 +50,7 @@ def predict(
     settle_language(
         (target.text for target in targets), lang and language_code(lang), known, source_name(source)
     )
-    result = frame_of(rows).with_columns(probability_columns(scorer.predict_proba(targets), LABELS))
+    result = with_answers(frame_of(rows), probability_columns(scorer.predict_proba(targets), LABELS))
     if out is not None:
         save_table(result, Path(out))
     return result

@@ -8,7 +8,7 @@ from pathlib import Path
 import polars as pl
 
 from renome.errors import RenomeError
-from renome.evaluation.predictions import probability_columns
+from renome.evaluation.predictions import probability_columns, with_answers
 from renome.progress import note, with_progress
 from renome.sentiment.lexicon.polarity import PolarityLexicon
 from renome.sentiment.loading import ModelChoice, load_model
@@ -89,7 +89,7 @@ def predict(
         answers.append(pl.DataFrame(probability_columns(scorer.predict_proba(chunk, view), classes) + words))
     places = {text: i for i, text in enumerate(texts)}
     order = pl.Series([places.get(row.text("text")) for row in rows], dtype=pl.UInt32)
-    result = frame_of(rows).with_columns(column.gather(order) for column in pl.concat(answers))
+    result = with_answers(frame_of(rows), (column.gather(order) for column in pl.concat(answers)))
     if out is not None:
         save_table(result, Path(out))
     return result

@@ -7,12 +7,14 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from renome.errors import RenomeError
+from renome.progress import note
 from renome.sentiment.views import SCHEME
 from renome.storage.columns import ReadOptions
 from renome.storage.tables import Source, read_sound_rows, source_name
 from renome.text.reading import TEXTS, check_length
 
 _STRAY_SHARE = 0.05  # fewer labels outside the six than this are slips, not a scheme of the user's own
+_EXCEL_ERROR = re.compile(r"#(N/A|\w+[?!])")
 _SCHEME_AS_TYPED = re.compile(r"([+-]?)(1|m|ns)(s?)")
 
 
@@ -37,6 +39,13 @@ def read_labelled(sources: Sequence[Source], options: ReadOptions) -> Labelled:
                 raise RenomeError(
                     f"Row {row.line} of {source_name(source)} has an empty {column}; fill or remove it."
                 )
+        if _EXCEL_ERROR.fullmatch(label := row.word("label")):
+            raise RenomeError(
+                f"Row {row.line} of {source_name(source)} has Excel's error {label} for a label; "
+                "format the column as text, and type it again."
+            )
+    if gaps := {row.word("label") for row, _ in rows} & {"?", "NA", "N/A"}:
+        note(f"The label {min(gaps)} is learnt like any other; remove its rows if it marks a gap.")
     from_excel = any(source_name(source).lower().endswith(".xlsx") for source in sources)
     labels = one_spelling([row.word("label") for row, _ in rows], from_excel)
     strays = [i for i, label in enumerate(labels) if not SCHEME.fullmatch(label)]

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import polars as pl
 
+from renome.evaluation.predictions import with_answers
 from renome.progress import note
 from renome.similarity.base import Pair, PairScorer
 from renome.similarity.loading import Method, ModelChoice, build, load_model
@@ -63,7 +64,7 @@ def predict(
     scorer = model_for(model, chain(*pairs), lang, source_name(source))
     if empty := sum(not all(map(str.strip, pair)) for pair in pairs):
         note(f"Pairs with an empty text: {empty:,}. Each scores 0, or 5 if both texts are empty.")
-    result = frame_of(rows).with_columns(prediction=pl.Series(scorer.predict(pairs).round(4)))
+    result = with_answers(frame_of(rows), [pl.Series("prediction", scorer.predict(pairs).round(4))])
     if explain:
         result = result.with_columns(words=pl.Series([_aligned(scorer, pair) for pair in pairs]))
     if out is not None:

@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache, lru_cache
 
 from renome.errors import RenomeError
 
@@ -57,6 +58,10 @@ class ReadOptions:
     encoding: str = "utf-8"
     sheet: str | None = None
 
+    @property
+    def by_number(self) -> bool:
+        return bool(self.columns) and all(map(str.isdecimal, self.columns.values()))
+
 
 def match_columns(headings: Sequence[str], schema: Schema, options: ReadOptions) -> dict[str, int]:
     """The place of each of the schema's columns that the headings have."""
@@ -64,13 +69,28 @@ def match_columns(headings: Sequence[str], schema: Schema, options: ReadOptions)
         raise RenomeError(f"--column knows no '{min(unknown)}' here; use one of {', '.join(schema.columns)}.")
     places = {_plain(heading): i for i, heading in reversed(list(enumerate(headings)))}
     found = {name: places[_plain(to)] for name, to in options.columns.items() if _plain(to) in places}
+    numbers = {
+        name: int(to) - 1 for name, to in options.columns.items() if to.isdecimal() and name not in found
+    }
+    found |= {name: place for name, place in numbers.items() if 0 <= place < len(headings)}
     for name in schema.columns:
-        names = f"{_USUAL_NAMES.get(name, name)} {schema.more_names.get(name, '')}".split()
-        usual = (places[_plain(word)] for word in names if _plain(word) in places)
-        place = next((i for i in usual if i not in found.values()), None)
+        place = next((i for i in usual_places(headings, schema, name) if i not in found.values()), None)
         if name not in options.columns and place is not None:
             found[name] = place
     return found
+
+
+def usual_places(headings: Sequence[str], schema: Schema, name: str) -> list[int]:
+    """Of the headings that can mean this column, the likeliest first."""
+    ranks = _ranks(f"{_USUAL_NAMES.get(name, name)} {schema.more_names.get(name, '')}")
+    return [
+        i for _, i in sorted((ranks[key], i) for i, key in enumerate(map(_plain, headings)) if key in ranks)
+    ]
+
+
+@cache
+def _ranks(names: str) -> dict[str, int]:
+    return {_plain(word): rank for rank, word in reversed(list(enumerate(names.split())))}
 
 
 def headings_for(rows: list[list[str]], schema: Schema, options: ReadOptions) -> list[str] | None:
@@ -80,7 +100,10 @@ def headings_for(rows: list[list[str]], schema: Schema, options: ReadOptions) ->
         return None
     if options.columns:
         numbers = [str(number) for number in range(1, len(rows[0]) + 1)]
-        return numbers if set(options.columns.values()) <= set(numbers) else None
+        if not set(options.columns.values()) <= set(numbers):
+            return None
+        if not missing_column(match_columns(numbers, schema, options), schema, options):
+            return numbers
     return schema.name_columns(rows) if schema.name_columns else None
 
 
@@ -95,5 +118,6 @@ def missing_column(found: Mapping[str, int], schema: Schema, options: ReadOption
     return None
 
 
+@lru_cache(maxsize=1000)
 def _plain(heading: str) -> str:
     return "".join(letter for letter in unicodedata.normalize("NFD", heading.casefold()) if letter.isalnum())

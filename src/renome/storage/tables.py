@@ -3,6 +3,7 @@
 import codecs
 import json
 import math
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
 from functools import cache
 from itertools import chain, islice, zip_longest
@@ -15,12 +16,20 @@ import polars as pl
 from renome.errors import RenomeError
 from renome.progress import note
 from renome.storage import delimited
-from renome.storage.columns import ReadOptions, Schema, headings_for, match_columns, missing_column
+from renome.storage.columns import (
+    ReadOptions,
+    Schema,
+    headings_for,
+    match_columns,
+    missing_column,
+    usual_places,
+)
 from renome.storage.writing import unescape
 
 Source = Any  # a path, a Polars or pandas data frame, or a list of dictionaries
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".jsonl", ".ndjson", ".xlsx", ".parquet")
+_TOTALS = ("total", "grand total", "sum", "celkem", "součet", "ukupno", "zbir", "укупно", "збир")
 _HEADER_WITHIN = 30  # rows; a title and notes may stand above the header
 
 
@@ -168,14 +177,19 @@ class _Reader:
         grid = [delimited.split_heading(top[i], mark) for i, mark in splits]
         best = self.header_among(grid)
         (at, separator), headings = splits[best], grid[best]
-        for mark in () if self.heads(headings) else delimited.SEPARATORS:
-            if given := self.headings_for(delimited.first_rows(top, mark)):
-                at, separator, headings = -1, mark, given
-                break
+        if not self.heads(headings):
+            guesses = (
+                (mark, self.headings_for(delimited.first_rows(top, mark))) for mark in delimited.SEPARATORS
+            )
+            if guess := next((guess for guess in guesses if guess[1]), None) or self.one_column(top):
+                at, separator, headings = -1, guess[0], guess[1] or []
         records = delimited.records(chain(top[at + 1 :], lines), separator, headings, at + 2)
-        return self.grid(
-            headings, ((number, [unescape(cell) for cell in cells]) for number, cells in records)
-        )
+        rows = ((number, [unescape(cell) for cell in cells]) for number, cells in records)
+        return self.grid(headings, rows, headed=at >= 0)
+
+    def one_column(self, lines: list[str]) -> tuple[str, list[str]] | None:
+        parted = any(all(mark in line for line in lines if line.strip()) for mark in delimited.SEPARATORS)
+        return ("\t", ["1"]) if list(self.options.columns.values()) == ["1"] and not parted else None
 
     def workbook(self, path: Path) -> Iterator[Row]:
         from renome.storage.workbooks import read_sheets
@@ -195,29 +209,45 @@ class _Reader:
         headings = tops[name][at]
         if not self.heads(headings) and (given := self.headings_for(tops[name])):
             at, headings = -1, given
-        return self.grid(headings, enumerate(sheets[name].slice(at + 1).iter_rows(), start=at + 2))
+        return self.grid(
+            headings, enumerate(sheets[name].slice(at + 1).iter_rows(), start=at + 2), headed=at >= 0
+        )
 
     def frame(self, frame: pl.LazyFrame) -> Iterator[Row]:
         rows = (row for batch in frame.collect_batches(chunk_size=5000) for row in batch.iter_rows())
         return self.grid(frame.collect_schema().names(), enumerate(rows, start=1))
 
-    def grid(self, headings: list[str], rows: Iterable[tuple[int, Sequence[Any]]]) -> Iterator[Row]:
-        places = self.columns_of(headings)
+    def grid(
+        self, headings: list[str], rows: Iterable[tuple[int, Sequence[Any]]], *, headed: bool = True
+    ) -> Iterator[Row]:
+        places, total = self.columns_of(headings), None
         keys = [
             h if h and h not in headings[:i] else f"{h or 'column'}_{i + 1}" for i, h in enumerate(headings)
         ]
-        for number, row in rows:
-            cells = list(map(_plain, row))
-            if all(map(_is_blank, cells)) or _same_words(cells, headings):
+        for name in sorted({"text", "label"} & places.keys() - self.options.columns.keys()):
+            if rivals := [i for i in usual_places(headings, self.schema, name) if i not in places.values()]:
+                note(
+                    f"The {name} of {self.name} is '{keys[places[name]]}', not '{keys[rivals[0]]}'; "
+                    f"--column {name}={rivals[0] + 1} changes that."
+                )
+        for number, given in rows:
+            cells = list(map(_plain, given))
+            if all(map(_is_blank, cells)) or (headed and _same_words(cells, headings)):
                 continue
             fault = None if all(map(_is_blank, cells[len(keys) :])) else "more cells than the header has"
             cells += [None] * (len(keys) - len(cells))
-            yield Row(
+            row = Row(
                 number,
                 {name: cells[i] for name, i in places.items()},
                 dict(zip(keys, cells, strict=False)),
                 fault,
             )
+            if total:
+                yield total  # it was not the last row after all
+            if not (total := row if _is_total(cells) else None):
+                yield row
+        if total:
+            note(f"Row {total.line} of {self.name} is taken for a total, and left out.")
 
     def mappings(self, rows: Iterable[tuple[int, Any]]) -> Iterator[Row]:
         """Objects need not share their keys, so the columns are found for each set of keys."""
@@ -235,6 +265,8 @@ class _Reader:
                 yield Row(number, {}, {}, "not a JSON object")
 
     def fit(self, headings: list[str]) -> tuple[bool, int]:
+        if self.options.by_number and not match_columns(headings, self.schema, ReadOptions()):
+            return False, 0  # any row has that many cells, and may hold that number
         found = match_columns(headings, self.schema, self.options)
         return missing_column(found, self.schema, self.options) is None, len(found)
 
@@ -248,8 +280,10 @@ class _Reader:
         if any(name in named for name in chain(*self.schema.required)):
             return None
         headings = headings_for(rows, self.schema, self.options)
-        if headings and self.fit(headings)[0]:
-            read = ", ".join(f"{name}={i + 1}" for name, i in self.columns_of(headings).items())
+        if headings:
+            read = ", ".join(
+                f"{name}={i + 1}" for name, i in match_columns(headings, self.schema, self.options).items()
+            )
             note(f"{self.name} is taken to have no header, and the columns {read or '1, 2 and so on'}.")
         return headings
 
@@ -281,6 +315,12 @@ def _same_words(cells: list[Any], headings: list[str]) -> bool:
     return all(
         isinstance(c, str) and c.strip() == h.strip() for c, h in zip_longest(cells, headings, fillvalue="")
     )
+
+
+def _is_total(cells: list[Any]) -> bool:
+    first, *rest = (cell for cell in cells if not _is_blank(cell))
+    named = isinstance(first, str) and len(first) < 15 and first.strip(" :").lower() in _TOTALS
+    return named and bool(rest) and all(re.fullmatch(r"-?[\d\s.,]+", str(cell)) for cell in rest)
 
 
 def _is_blank(cell: Any) -> bool:

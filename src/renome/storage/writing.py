@@ -2,6 +2,8 @@
 
 import json
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import polars as pl
@@ -24,7 +26,8 @@ def table_format(path: Path) -> str:
 def write_table(frame: pl.DataFrame, path: Path) -> None:
     match table_format(path):
         case "parquet":
-            frame.write_parquet(path)
+            with _as_disk_fault(pl.exceptions.ComputeError):
+                frame.write_parquet(path)
         case "jsonl":
             frame.write_ndjson(path)
         case "xlsx":
@@ -40,6 +43,15 @@ def csv_text(frame: pl.DataFrame) -> str:
 def unescape(cell: str) -> str:
     """Take off the apostrophe that guards a cell in CSV."""
     return cell[1:] if cell[:1] == "'" and re.match(_FORMULA, cell) else cell
+
+
+@contextmanager
+def _as_disk_fault(kind: type[Exception]) -> Iterator[None]:
+    """For the writers that report a full disk in an error of their own."""
+    try:
+        yield
+    except kind as error:
+        raise OSError(str(error)) from error
 
 
 def _escaped(frame: pl.DataFrame) -> pl.DataFrame:
@@ -64,6 +76,7 @@ def _flat(frame: pl.DataFrame) -> pl.DataFrame:
 
 def _write_workbook(frame: pl.DataFrame, path: Path) -> None:
     from xlsxwriter import Workbook
+    from xlsxwriter.exceptions import FileCreateError
 
     longest = max(
         (column.str.len_chars().max() or 0 for column in frame if column.dtype == pl.String), default=0
@@ -72,13 +85,14 @@ def _write_workbook(frame: pl.DataFrame, path: Path) -> None:
         raise RenomeError(
             f"{path.name} has more rows or longer texts than Excel holds; write CSV or Parquet."
         )
-    plain = {
+    plain: dict[str, object] = {
         "strings_to_formulas": False,
         "strings_to_urls": False,
         "remove_timezone": True,
         "nan_inf_to_errors": True,
     }
-    with Workbook(path, plain | {"default_date_format": "yyyy-mm-dd", "constant_memory": True}) as book:
+    plain |= {"default_date_format": "yyyy-mm-dd", "constant_memory": True}
+    with _as_disk_fault(FileCreateError), Workbook(path, plain) as book:
         sheet = book.add_worksheet()
         sheet.freeze_panes(1, 0)
         sheet.write_row(0, 0, frame.columns, book.add_format({"bold": True}))

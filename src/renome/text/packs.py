@@ -201,7 +201,9 @@ class Pack:
 def _read_lists(path: Path) -> dict[str, list[str]]:
     """Word lists under `[headings]`. Lines that start with # are comments."""
     text = re.sub("(?m)^#.*", "", path.read_text("utf-8-sig", "replace")).lower() if path.is_file() else ""
-    return defaultdict(list, {name: words.split() for name, words in re.findall(r"\[(\w+)\]([^\[]*)", text)})
+    return defaultdict(
+        list, {name: re.findall(r"[^\s,;]+", words) for name, words in re.findall(r"\[(\w+)\]([^\[]*)", text)}
+    )
 
 
 @cache

@@ -1,6 +1,6 @@
 """From what was found to the result, with its doubts about the names."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import polars as pl
@@ -34,13 +34,21 @@ def summed_up(
         period=choose_period(found.volume),
         intake=intake,
         model=card,
-        warnings=_warnings(job.people, found, scored, present),
+        warnings=_without_pack(intake.languages) + _warnings(job.people, found, scored, present),
         scored=scored,
         left_out=left_out.with_columns(pl.col("match").replace("surname-only", "surname alone")),
         volume=found.volume,
         forms={p.name: list(dict.fromkeys(form for f in finders for form in f.forms(p))) for p in job.people},
         events_by_model=by_model,
     )
+
+
+def _without_pack(languages: Iterable[str]) -> list[str]:
+    return [
+        f"There is no pack for '{lang}', so only the given forms of the names are found."
+        for lang in languages
+        if pack_for(lang).folder is None
+    ]
 
 
 def _warnings(people: Sequence[Person], found: Search, mentions: pl.DataFrame, present: Present) -> list[str]:

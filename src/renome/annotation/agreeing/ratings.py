@@ -13,9 +13,13 @@ from renome.progress import note
 from renome.sentiment.reading import one_spelling
 from renome.storage.columns import ReadOptions, Schema
 from renome.storage.tables import Row, Source, read_sound_rows, source_name
+from renome.text.normalising import fold
 
-_GAPS = ("", "?", "na", "n/a", "nan")
-_VERDICTS = ("gold", "final", "majority", "consensus", "settled", "mean", "average", "reconciliation")
+_GAPS = ("", "?", "na", "n/a", "#n/a", "nan")
+_NO_ANNOTATOR = re.compile(
+    "(gold|final|majority|consensus|settled|mean|average|avg|median|mode|reconciliation|prumer|prosj?ek|medijana)$"
+    "|.*confidence"
+)
 _LONGEST_LABEL = 30
 _NUMBER = re.compile(r"[+-]?\d+([.,]\d+)?")
 
@@ -47,8 +51,8 @@ _NAMED = Schema(
     ("item", "annotator", "label", "text"),
     (),
     more_names={
-        "item": "id itemid unit položka stavka",
-        "annotator": "anotator rater coder worker user annotatorid анотатор",
+        "item": "id itemid pair pairid sentenceid commentid textid unit položka stavka",
+        "annotator": "anotator rater coder judge worker user annotatorid анотатор",
         "label": "score rating value answer ocena",
     },
     name_columns=_name_columns,
@@ -78,6 +82,10 @@ def read_ratings(source: Source, options: ReadOptions, chosen: Sequence[str] = (
 
 
 def _long(rows: list[Row], source: Source) -> list[tuple[str, str, str]]:
+    if not {"item", "text"} & rows[0].values.keys():
+        raise RenomeError(
+            f"{source_name(source)} has no column for item; name it with --column item=HEADING."
+        )
     first: dict[tuple[str, str], str] = {}
     repeats = 0
     for row in rows:
@@ -116,7 +124,7 @@ def _annotators_among(columns: dict[str, list[str]]) -> dict[str, list[str]]:
     given = {
         name: cells
         for name, cells in given.items()
-        if cells and max(map(len, cells)) <= _LONGEST_LABEL and name.strip().lower() not in _VERDICTS
+        if cells and max(map(len, cells)) <= _LONGEST_LABEL and not _NO_ANNOTATOR.match(fold(name.strip()))
     }
     if len(given) > 2:
         table = np.array([[number(cell) for cell in columns[name]] for name in given], dtype=float)

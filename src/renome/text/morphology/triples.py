@@ -63,9 +63,14 @@ def _with_negated_verbs(tagger: Analyser, pack: Pack) -> Analyser:
 
 def _untagged(text: str, pack: Pack) -> list[Triple]:
     words = split_tokens(normalise_text(text, latin=pack.latin).lower())
-    return [
-        Triple(w if w in pack.negations else pack.lemmas.get(w, w).lower(), UNTAGGED, False) for w in words
-    ]
+    return [_by_dictionary(word, pack) for word in words]
+
+
+def _by_dictionary(word: str, pack: Pack) -> Triple:
+    if word in pack.negations:
+        return Triple(word, UNTAGGED, False)
+    plain = word.removeprefix(pack.negative_prefix) if pack.negates(word) else word
+    return Triple(pack.lemmas.get(plain, plain).lower(), UNTAGGED, plain != word)
 
 
 def _udpipe(path: Path) -> Analyser:
