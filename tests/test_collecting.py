@@ -333,3 +333,28 @@ def test_comments_by_a_selector(tmp_path, selector):
     table = renome.comments(tmp_path / "page.html", selector=selector, lang="sr")
     assert table["id"].to_list() == ["1-1", "1-1-1", "1-1-1-1", "1-1-2", "1-2"]
     assert table["text"].to_list() == ["dobar film", "nije", "jeste", "možda", "loš film"]
+
+
+STORY = "Holub otevřel most", "Jan Holub v pátek slavnostně otevřel nový most přes řeku.", "2024-05-03"
+
+
+def test_a_consent_page_leaves_the_lead_until_the_article_can_be_had(site, tmp_path):
+    site.publish(("/a", *STORY))
+    cookies = ["Používáme soubory cookies, abychom vám mohli zobrazovat obsah i reklamu podle zájmů."] * 2
+    site.routes["/a"] = page("Než budete pokračovat", cookies[0] * 2, "", body=[cookies[1] * 9])
+    for lead_only in (True, False):
+        table = renome.collect(site.url + "/feed", out=tmp_path / "news.csv", delay=0).articles
+        assert table.select("title", "lead_only").rows() == [(STORY[0], lead_only)]
+        site.publish(("/a", *STORY))
+
+
+def test_an_article_that_moves_to_another_address_stays_one(site, tmp_path):
+    for path in ("/a", "/a/new"):
+        site.publish((path, *STORY))
+        assert renome.collect(site.url + "/feed", out=tmp_path / "news.csv", delay=0).articles.height == 1
+
+
+def test_the_day_is_the_outlets_own_though_utc_is_still_in_the_last(tmp_path):
+    head = '<meta property="article:published_time" content="2024-05-02T22:30:00Z">'
+    (tmp_path / "a.html").write_text(page(*STORY, head=head), "utf-8")
+    assert str(renome.collect(tmp_path / "a.html").articles["date"][0]) == STORY[2]

@@ -219,3 +219,13 @@ def test_a_last_row_of_totals_is_left_out_and_a_rival_column_is_named(tmp_path, 
     assert read(path) == [("", "Total", "1"), ("", "film", "2")]
     told = capsys.readouterr().err
     assert "Row 4" in told and "not 'body'" in told
+
+
+def test_a_cell_merged_down_stands_in_each_row(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "book.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.merge_range("C2:D2", "A title")
+        sheet.write_column("C3", ["text", "a", "b", "c"])
+        sheet.write("D3", "label")
+        sheet.merge_range("D4:D5", "same")
+    assert read(tmp_path / "book.xlsx") == [("", "a", "same"), ("", "b", "same"), ("", "c", "")]

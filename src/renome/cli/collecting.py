@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Exit, Option, Typer
 
 import renome
-from renome.cli.options import Lang, Model, OutFile, People, PeopleFile, deliver
+from renome.cli.options import Lang, Model, OutFile, People, PeopleEncoding, PeopleFile, deliver
 from renome.errors import RenomeError
 from renome.progress import note
 
@@ -29,6 +29,7 @@ def collect(
     ] = None,
     person: People = None,
     people: PeopleFile = None,
+    people_encoding: PeopleEncoding = "utf-8",
     drop: Annotated[
         list[str] | None, Option(metavar="NAME", help="A source or person that the workspace should forget.")
     ] = None,
@@ -51,6 +52,7 @@ def collect(
     result = renome.collect(
         sources or (), out=out, workspace=workspace, person=person or (), people=people, drop=drop or (),
         model=model, lang=lang, since=since, until=until, follow=follow, delay=delay, timeout=timeout,
+        people_encoding=people_encoding,
     )  # fmt: skip
     if out is None and workspace is None:
         for flag in result.flags:

@@ -20,6 +20,7 @@ People = Annotated[
 PeopleFile = Annotated[
     Path | None, Option(metavar="FILE", help="Names with aliases, gender, exclusions, groups.")
 ]
+PeopleEncoding = Annotated[str, Option(metavar="NAME", help="Of the people file.")]
 Columns = Annotated[
     list[str] | None, Option("--column", metavar="NAME=HEADING", help="Where a column is, as in text=Perex.")
 ]

@@ -13,6 +13,7 @@ from renome.cli.options import (
     Model,
     OutFile,
     People,
+    PeopleEncoding,
     PeopleFile,
     Sheet,
     deliver,
@@ -60,7 +61,7 @@ def track(
     cluster: Annotated[str | None, Option(metavar="ADDRESS", help="Of a Dask scheduler.")] = None,
     column: Columns = None,
     encoding: Encoding = "utf-8",
-    people_encoding: Annotated[str, Option(metavar="NAME", help="Of the people file.")] = "utf-8",
+    people_encoding: PeopleEncoding = "utf-8",
     sheet: Sheet = None,
 ) -> None:
     """Report how the articles portray the people over time."""

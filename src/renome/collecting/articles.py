@@ -9,6 +9,9 @@ from urllib.parse import urlsplit
 import polars as pl
 from w3lib.url import url_query_cleaner
 
+from renome.text.normalising import normalise_text
+
+_SHARED_WORDS = 0.3
 _TRACKING = re.compile(r"[?&]((?:utm_|at_)\w+|fbclid|gclid|xtor)=")
 
 
@@ -27,6 +30,14 @@ class Article(NamedTuple):
     def id(self) -> str:
         identity = self.outlet + "\0" + (address_key(self.url) or f"{self.date}\0{self.title or self.text}")
         return blake2b(identity.encode(errors="replace"), digest_size=8).hexdigest()
+
+    def tells_of(self, summary: str) -> bool:
+        """A page that asks for consent or for a login has few of the summary's words."""
+        wanted, own = (
+            set(re.findall(r"\b\w{4}", normalise_text(text, latin=True).lower()))
+            for text in (summary, f"{self.title} {self.text}")
+        )
+        return len(wanted & own) >= _SHARED_WORDS * len(wanted)
 
 
 COLUMNS = {"id": pl.String, "date": pl.Date} | dict.fromkeys(Article._fields[1:-1], pl.String)

@@ -191,6 +191,9 @@ class _Visit:
         moved = address_key(document.url) != address_key(link["url"])
         if entry and (not article.text if article else moved):
             raise FetchError("no text on the page")  # such as a page that asks for consent
+        promised = self.workspace.value("SELECT title || ' ' || lead FROM articles WHERE id = ?", entry)
+        if article and promised and not article.tells_of(promised):
+            raise FetchError("another text than the feed's", passing=True)
         if entry and article is None:
             self.outcome.new -= bool(
                 self.outcome.new and self.workspace.value("SELECT 1 FROM articles WHERE id = ?", entry)

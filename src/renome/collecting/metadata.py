@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from datetime import date
+from datetime import date, timedelta
 from functools import cached_property
 from itertools import islice
 from typing import Any
@@ -19,6 +19,7 @@ from renome.storage.tables import parse_json
 from renome.text.packs import SERVED_BY
 
 _PUBLISHED = ("article:published_time", "datepublished", "pubdate", "publishdate", "dc.date.issued")
+_LATE_IN_UTC = re.compile(r"T2[1-3]:[\d:.]+(Z|\+00:?00)$")
 _DATELINE = 70  # characters at most; a longer text that has a date is about that date
 _NEAR_HEADLINE = 40  # pieces of text
 
@@ -77,7 +78,12 @@ class Metadata:
         """The day of publication as the outlet gives it. A masthead's date or a comment's is never taken."""
         stated = [*(self.tags.get(name, "") for name in _PUBLISHED), self.described.get("datePublished")]
         in_address = re.findall(r"/(20\d\d[-/]\d\d[-/]\d\d)\b", self.url)
-        days = (day_of(text, lang) for text in (*stated, *islice(self.datelines(), 1), *in_address))
+        shown = list(islice(self.datelines(), 1))
+        if shown and (late := _LATE_IN_UTC.search(str(next(filter(None, stated), "")))):
+            written, local = day_of(late.string, lang), day_of(shown[0], lang)
+            if written and local == written + timedelta(days=1):
+                return local  # it is past midnight where the outlet is
+        days = (day_of(text, lang) for text in (*stated, *shown, *in_address))
         return next(filter(None, days), None)
 
     def datelines(self, within: int = _NEAR_HEADLINE) -> Iterator[str]:

@@ -68,8 +68,9 @@ def add_article(workspace: Workspace, article: Article, known_as: str | None = N
     with workspace.transaction():
         ids = article.id, known_as or article.id
         known = workspace.rows(
-            "SELECT * FROM articles WHERE id IN (?1, ?2) OR canonical IN (?1, ?2) ORDER BY lead_only, number",
-            *ids,
+            "SELECT * FROM articles WHERE id IN (?1, ?2) OR canonical IN (?1, ?2) "
+            "OR outlet = ?3 AND date = ?4 AND title = ?5 AND text = ?6 ORDER BY lead_only, number",
+            *(*ids, article.outlet, str(article.date), article.title, article.text),  # its address may change
         )
         if known:
             # The entry may turn out to be a second address of a known article.

@@ -15,10 +15,11 @@ _USUAL_NAMES = {
         zverejneno datumacas datumobjave datumobjavljivanja objavljeno datumivreme датум датумобјаве
         објављено timestamp createdat day den time cas vreme време""",
     "outlet": """outlet medium media source sourcename publisher publication newspaper site website web
-        domain zdroj nazevzdroje server vydavatel denik izvor medij portal novine sajt извор медиј портал
-        новине сајт""",
+        domain zdroj nazevzdroje nazevmedia nazivmedija server vydavatel denik izvor medij portal novine sajt
+        извор медиј портал новине сајт""",
     "url": "url link articleurl weburl href odkaz adresa veza poveznica линк адреса веза",
-    "title": "title headline heading titulek nadpis nazev titul naslov наслов",
+    "title": """title headline articletitle heading titulek titulekclanku nadpis nadpisclanku nazevclanku
+        nazev titul naslov naslovclanka наслов""",
     "lead": """lead perex abstract summary description anotace abstrakt uvod popis lid sazetak podnaslov лид
         увод сажетак""",
     "text": """text fulltext articletext body articlebody content textclanku plnezneni plnytext celytext

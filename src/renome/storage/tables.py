@@ -320,7 +320,7 @@ def _same_words(cells: list[Any], headings: list[str]) -> bool:
 def _is_total(cells: list[Any]) -> bool:
     first, *rest = (cell for cell in cells if not _is_blank(cell))
     named = isinstance(first, str) and len(first) < 15 and first.strip(" :").lower() in _TOTALS
-    return named and bool(rest) and all(re.fullmatch(r"-?[\d\s.,]+", str(cell)) for cell in rest)
+    return named and bool(rest) and all(re.fullmatch(r"-?\d[\d\s.,]*\w*", str(cell)) for cell in rest)
 
 
 def _is_blank(cell: Any) -> bool:

@@ -62,7 +62,7 @@ MIGRATIONS = [
         lead TEXT NOT NULL, text TEXT NOT NULL
     );
     CREATE INDEX articles_by_address ON articles (canonical);
-    CREATE INDEX articles_by_outlet ON articles (outlet);
+    CREATE INDEX articles_by_outlet ON articles (outlet, date);
     CREATE TABLE readings (
         article INTEGER PRIMARY KEY REFERENCES articles ON DELETE CASCADE, job TEXT NOT NULL,
         reading TEXT NOT NULL

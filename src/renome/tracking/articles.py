@@ -8,6 +8,7 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from renome.errors import RenomeError
+from renome.progress import note
 from renome.storage.dates import day_part
 from renome.storage.tables import Row
 from renome.text.detecting import SAMPLE_TEXTS, guess_language, language_of, settle_language
@@ -64,6 +65,7 @@ def parts_of(table: Table, source: int, languages: Languages) -> Iterator[Part]:
     rows = table.rows()
     top = list(islice(rows, SAMPLE_TEXTS))
     _check_nothing_is_missed(top, table)
+    _tell_of_unused_columns(top, table)
     texts = [_opening(*_fields(row)) for row in top if not row.fault]
     usual = languages.of_table(texts, table.name) if "".join(texts).strip() else languages.chosen or "en"
     part, size = list[Row](), 0
@@ -133,18 +135,31 @@ def _opening(title: str, text: str) -> str:
     return f"{title}\n{text[:1000]}"
 
 
+def _tell_of_unused_columns(rows: list[Row], table: Table) -> None:
+    found = {name for row in rows for name in row.values}
+    missing = [name for name in ("date", "outlet", "title") if name not in found]
+    unused = dict.fromkeys(heading for row in rows for heading in _unused(row))
+    if missing and unused:
+        note(
+            f"{table.name} has no column for {' or '.join(missing)}; if it is among those not read "
+            f"({', '.join(list(unused)[:5])}), name it with --column {missing[0]}=HEADING."
+        )
+
+
+def _unused(row: Row) -> dict[str, str]:
+    cells = row.cells.items()
+    return {
+        h: cell for h, cell in cells if cell and isinstance(cell, str) and cell not in row.values.values()
+    }
+
+
 def _check_nothing_is_missed(rows: list[Row], table: Table) -> None:
     """Headlines alone would pass for whole articles if the text stood under an unknown heading."""
     if any("text" in row.values for row in rows) or {"title", "lead"} & set(table.options.columns):
         return
     words: Counter[str] = Counter()
     for row in rows:
-        unused = {
-            h: cell
-            for h, cell in row.cells.items()
-            if isinstance(cell, str) and cell not in row.values.values()
-        }
-        words.update({heading: cell.count(" ") for heading, cell in unused.items()})
+        words.update({heading: cell.count(" ") for heading, cell in _unused(row).items()})
     for heading, count in words.most_common(1):
         if count >= _PROSE_WORDS * len(rows):
             raise RenomeError(

@@ -48,6 +48,7 @@ def collect(
     workspace: str | PathLike[str] | None = None,
     person: str | Person | Iterable[str | Person] = (),
     people: Source | None = None,
+    people_encoding: str = "utf-8",
     drop: Sequence[str] = (),
     model: str | PathLike[str] | None = None,
     lang: str | None = None,
@@ -63,7 +64,7 @@ def collect(
     `follow`, the pages that feeds link to are fetched; by default, only for feeds on the web.
     """
     named, span, manners = as_list(sources), span_of(since, until), Manners(delay, timeout)
-    watched = gather(person, people, "utf-8", required=False)
+    watched = gather(person, people, people_encoding, required=False)
     if workspace is None:
         if watched or drop or model or lang:
             raise RenomeError("People, models and languages belong to a workspace; give --workspace FILE.")
