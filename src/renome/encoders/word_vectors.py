@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from renome.errors import RenomeError
+from renome.errors import RenomeError, missing_extra
 from renome.text.packs import spelled
 
 MOST_WORDS = 500_000  # files list the commonest first
@@ -20,18 +20,20 @@ WordVectors = Any  # gensim's KeyedVectors
 
 def train_vectors(sentences: Sequence[Sequence[str]], dimensions: int = 100, window: int = 10) -> WordVectors:
     """Skip-gram, on one thread so that the result repeats."""
-    from gensim.models import Word2Vec
-
     tokens = sum(map(len, sentences))
-    return Word2Vec(
-        sentences,
-        vector_size=dimensions,
-        window=window,
-        sg=1,
-        min_count=1 if tokens < 10_000 else 2 if tokens < 1_000_000 else 5,
-        epochs=min(max(_TOKENS_TO_SEE // max(tokens, 1), 5), 20),
-        workers=1,
-    ).wv
+    return (
+        _gensim()
+        .Word2Vec(
+            sentences,
+            vector_size=dimensions,
+            window=window,
+            sg=1,
+            min_count=1 if tokens < 10_000 else 2 if tokens < 1_000_000 else 5,
+            epochs=min(max(_TOKENS_TO_SEE // max(tokens, 1), 5), 20),
+            workers=1,
+        )
+        .wv
+    )
 
 
 def load_vectors(path: str | PathLike[str], lang: str | None = None) -> WordVectors:
@@ -54,15 +56,25 @@ def _load(path: Path, version: int, lang: str | None) -> WordVectors:
     return vectors
 
 
-def _read(path: Path) -> WordVectors:
-    from gensim.models import KeyedVectors
-    from gensim.models.fasttext import load_facebook_vectors
+def _gensim() -> Any:
+    try:
+        from gensim import models
+    except ImportError as error:
+        raise missing_extra(
+            "Word vectors need gensim, which may need Python 3.13 or older", "vectors"
+        ) from error
+    return models
 
+
+def _read(path: Path) -> WordVectors:
+    gensim = _gensim()
     with path.open("rb") as file:
         from_fasttext = file.read(4) == _FASTTEXT_MAGIC
     try:
         if from_fasttext:
-            return load_facebook_vectors(str(path))
-        return KeyedVectors.load_word2vec_format(str(path), binary=".bin" in path.suffixes, limit=MOST_WORDS)
+            return gensim.fasttext.load_facebook_vectors(str(path))
+        return gensim.KeyedVectors.load_word2vec_format(
+            str(path), binary=".bin" in path.suffixes, limit=MOST_WORDS
+        )
     except (ValueError, EOFError, AssertionError) as error:
         raise RenomeError(f"{path.name} is not a whole word2vec or fastText file; check it.") from error
