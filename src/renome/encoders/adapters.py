@@ -5,6 +5,10 @@ import re
 
 from renome.storage.models import Arrays
 
+# Marks an adapter that runs without ONNX Runtime's SkipLayerNormalization, which costs a sixth of the time.
+# In 8 bits the other rounding moves probabilities by hundredths, so models saved without the mark keep it.
+UNFUSED = "unfused"
+
 
 def head_name(layer: int) -> str:
     """Of the head that reads this layer; -1 is the last."""

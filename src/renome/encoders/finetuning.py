@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from renome.encoders.adapters import head_name
+from renome.encoders.adapters import UNFUSED, head_name
 from renome.encoders.tokenising import Tokeniser
 from renome.errors import RenomeError, missing_extra
 from renome.progress import with_progress
@@ -95,6 +95,8 @@ class AdapterTrainer:
         arrays = {
             name: a if name.startswith("head.") else a.astype(np.float16) for name, a in self.arrays().items()
         }
+
+        arrays[UNFUSED] = np.ones(1, dtype=np.float16)
 
         def watch(name: str, module: Any, inputs: Any) -> None:
             peaks = inputs[0].abs().amax(dim=(0, 1)).float().cpu().numpy().astype(np.float16)

@@ -7,6 +7,7 @@ import onnx
 from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
 
+from renome.encoders.adapters import UNFUSED
 from renome.encoders.pretrained import Pretrained
 from renome.storage.models import Arrays
 
@@ -64,8 +65,10 @@ class _Graph:
         ]
 
     def add_and_norm(self, inner: str, residual: str, block: str) -> str:
-        # Not the fused SkipLayerNormalization, which takes four times as long as these two.
-        summed = self.node("Add", [self.linear(inner, block + ".dense"), residual])
+        terms = [self.linear(inner, block + ".dense"), residual]
+        if UNFUSED not in self.adapter:
+            return self.fused("SkipLayerNormalization", terms + self.norm(block), epsilon=self.epsilon)
+        summed = self.node("Add", terms)
         return self.node("LayerNormalization", [summed, *self.norm(block)], epsilon=self.epsilon)
 
     def linear(self, states: str, *names: str) -> str:

@@ -23,7 +23,7 @@ from renome.progress import note
 from renome.storage.models import Arrays
 from renome.storage.outputs import cache_folder
 
-_GRAPH_VERSION = 2  # raise it when build_graph changes, so that cached graphs are made again
+_GRAPH_VERSION = 3  # raise it when build_graph changes, so that cached graphs are made again
 _GRAPHS_KEPT = 10
 _RUN = 16
 _GPU = "CUDAExecutionProvider" in onnxruntime.get_available_providers()  # which has no 8-bit product

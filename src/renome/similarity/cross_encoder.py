@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import expit
 from sklearn.base import clone
 
-from renome.encoders.adapters import Adapter, head_name
+from renome.encoders.adapters import UNFUSED, Adapter, head_name
 from renome.encoders.hub import FINGERPRINTS, XLM_R, encoder_folder
 from renome.encoders.runtime import Encoder
 from renome.encoders.tokenising import Tokeniser
@@ -53,7 +53,7 @@ class CrossEncoder(PairScorer):
     def first_layers(self, depth: int) -> "CrossEncoder":
         """A quicker model that stops at one of the exits."""
         cut: CrossEncoder = clone(self)
-        kept = tuple(f"encoder.layer.{layer}." for layer in range(depth))
+        kept = (UNFUSED, *(f"encoder.layer.{layer}." for layer in range(depth)))
         cut.adapter_ = {name: array for name, array in self.adapter_.items() if name.startswith(kept)}
         cut.adapter_ |= {f"head.{of}": self.adapter_[f"{head_name(depth)}.{of}"] for of in ("weight", "bias")}
         cut.depth_ = depth
