@@ -53,9 +53,12 @@ def main(model: PortrayalModel) -> None:
         cyrillic = np.array([bool(re.search("[а-я]", e.target.text)) for e in examples])
         parts = {language: np.arange(len(examples)), f"{language}, seed part": np.arange(len(given))}
         if lang == "sr":
+            abroad = np.array([e.article.startswith(("bs-", "hr-")) for e in examples])
             parts |= {
                 "Serbian, Cyrillic": np.flatnonzero(cyrillic),
                 "Serbian, Latin": np.flatnonzero(~cyrillic),
+                "of that, Bosnian and Croatian": np.flatnonzero(~cyrillic & abroad),
+                "of that, the rest": np.flatnonzero(~cyrillic & ~abroad),
             }
         for name, rows in parts.items():
             print(row(name, [examples[i] for i in rows], probabilities[rows]))

@@ -101,6 +101,17 @@ def fifth_stage() -> list[Example]:
     return [e for e in real if e not in czech] + newest + older[::4] + labelled.newsmtsc("train")[1::3]
 
 
+def sixth_stage() -> list[Example]:
+    """All the Czech labels, which the fifth stage halved, among a part of the rest."""
+    real, czech = (
+        labelled.training_mentions(),
+        set(labelled.seed("cs", "train") + labelled.own("cs", *labelled.TRAINING)),
+    )
+    pairs = labelled.minimal_pairs(("cs", "cs-headlines", "cs-commentary"))
+    others = [example for example in real if example not in czech]
+    return [e for e in real if e in czech] + others[::3] + pairs + labelled.newsmtsc("train")[2::4]
+
+
 def average(trainer: AdapterTrainer, paths: list[Path]) -> None:
     points = [load_file(path) for path in paths]
     names = {name for point in points for name in point}
@@ -127,6 +138,12 @@ def with_exits() -> AdapterTrainer:
     trainer = AdapterTrainer(Pretrained(XLM_R).folder, len(LABELS), gaps=True, exits=_EXITS)
     trainer.restore(trainer.arrays() | load_file(WORK / "mean4.safetensors"))
     run_stage(trainer, "stage5", fifth_stage, replace(_NOISY, seed=3, token_dropout=0.06))
+    average(trainer, [WORK / f"{name}.safetensors" for name in ("mean4", "stage5-950", "stage5")])
+    save_file(trainer.arrays(), WORK / "mean5.safetensors")
+    run_stage(
+        trainer, "stage6", sixth_stage, replace(_NOISY, learning_rate=2.5e-4, seed=4, token_dropout=0.06)
+    )
+    average(trainer, [WORK / "mean5.safetensors", WORK / "stage6.safetensors"])
     return trainer
 
 

@@ -10,10 +10,11 @@ from renome.portrayal.hiding import Hidden, hide_name
 from training import labelled
 from training.candidates import Pointer
 from training.corpora import WORK
+from training.labelled import FIRST_PAIRS, LATER_PAIRS
 from training.sheets import outside
 from training.shipping import ship, tune_set
 
-_PULLS = (0.1, 0.3, 1.0)
+_PULLS = (0.3, 1.0, 2.0)
 
 
 def unlabelled_pool() -> list[Pointer]:
@@ -43,7 +44,7 @@ def fit(texts: list[Hidden], targets: NDArray[np.float32]) -> LinearPortrayal:
 
 
 def labelled_rows() -> tuple[list[Hidden], NDArray[np.float32]]:
-    examples = labelled.everything()
+    examples = labelled.everything(pairs=FIRST_PAIRS + LATER_PAIRS)  # the newest pairs mislead a linear model
     return [hide_name(*e.target) for e in examples], np.float32([np.equal(LABELS, e.label) for e in examples])
 
 

@@ -17,7 +17,7 @@ from training import labelled
 from training.labelled import Example
 
 _NEUTRAL = LABELS.index("neutral")
-_MOST_DIFFERING = 0.008  # of the rows that stop at an early head
+_MOST_DIFFERING = 0.005  # of the rows that stop at an early head
 
 
 def tune_set() -> list[Example]:
