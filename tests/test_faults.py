@@ -41,9 +41,10 @@ main()
 """
 # No file can grow past 3 kB, which to a writer is as a full disk.
 CRAMPED = """
-import resource, sys, py3langid
+import resource
 from renome.cli import main
-py3langid.classify("unpacks its model into a temporary file")
+from renome.text.detecting import guess_language
+guess_language(["unpacks its model into a temporary file"])
 resource.setrlimit(resource.RLIMIT_FSIZE, (3000, 3000))
 main()
 """

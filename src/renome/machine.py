@@ -7,9 +7,10 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
+from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
+from functools import partial
 from multiprocessing import parent_process
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from renome.errors import RenomeError
 from renome.progress import show_no_progress
@@ -35,6 +36,24 @@ def on_all_cores(work: Callable[[Item], Result], items: Iterable[Item]) -> list[
         pool.shutdown(cancel_futures=True)
 
 
+def one_ahead(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+    """The results in order. A thread works on the next while the caller uses one."""
+    with ThreadPoolExecutor(1) as pool:
+        yield from _in_order(pool, work, items, 1)
+
+
+def _in_order(
+    pool: Executor, work: Callable[[Item], Result], items: Iterable[Item], ahead: int
+) -> Iterator[Result]:
+    pending = deque[Future[Result]]()
+    for item in items:
+        pending.append(pool.submit(work, item))
+        if len(pending) > ahead:
+            yield pending.popleft().result()
+    while pending:
+        yield pending.popleft().result()
+
+
 def can_start_workers() -> bool:
     return cores() > 1 and parent_process() is None
 
@@ -46,20 +65,23 @@ def in_processes(work: Callable[[Item], Result], items: Iterable[Item]) -> Itera
     """
     from joblib.externals.loky import ProcessPoolExecutor
 
-    count, pending = min(cores(), _MOST_WORKERS), deque[Any]()
+    count = min(cores(), _MOST_WORKERS)
     single = dict.fromkeys(("POLARS_MAX_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
     pool = ProcessPoolExecutor(count, initializer=_start_worker, initargs=(os.getpid(),), env=single)
     try:
-        for item in items:
-            pending.append(pool.submit(work, item))
-            if len(pending) > 2 * count:
-                yield pending.popleft().result()
-        while pending:
-            yield pending.popleft().result()
+        yield from _in_order(pool, partial(_settled, work), items, 2 * count)
     except BrokenExecutor as error:
         raise RenomeError("A worker process died, perhaps for lack of memory; run it again.") from error
     finally:
         pool.shutdown(kill_workers=True)
+
+
+def _settled(work: Callable[[Item], Result], item: Item) -> Result:
+    """joblib collects garbage after each item, and should not walk the same caches each time."""
+    result = work(item)
+    gc.collect()
+    gc.freeze()
+    return result
 
 
 def _start_worker(parent: int) -> None:

@@ -13,6 +13,8 @@ from renome.cli import agreement, annotate, collecting, portrayal, sentiment, si
 from renome.errors import RenomeError
 from renome.machine import LAZY_COLLECTION
 
+_READ_LANGUAGES = ("demo", "track", "people", "portrayal", "sentiment", "similarity")
+
 app = typer.Typer(
     no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False
 )
@@ -37,11 +39,16 @@ def _print_version(asked: bool) -> None:
 
 @app.callback()
 def options(
+    context: typer.Context,
     version: Annotated[
         bool, typer.Option("--version", help="Show the version.", callback=_print_version)
     ] = False,
 ) -> None:
     """How the news portrays named people over time, in Czech, Serbian and English."""
+    if context.invoked_subcommand in _READ_LANGUAGES and "--help" not in sys.argv:
+        from renome.text.detecting import load_in_background
+
+        load_in_background()
 
 
 @app.command()
@@ -66,6 +73,8 @@ def main() -> None:
         full = not error.filename or error.errno == errno.ENOSPC
         mend = "free some disk space and run it again" if full else "check the path and its permissions"
         _fail(f"{error.strerror or error} ({error.filename or 'while writing'}); {mend}.")
+    finally:
+        gc.freeze()  # or the interpreter would walk through every object as it ends
 
 
 def _fail(message: str) -> NoReturn:

@@ -11,7 +11,7 @@ from scipy.special import softmax
 from sklearn.base import BaseEstimator, ClassifierMixin
 
 from renome.errors import RenomeError
-from renome.machine import can_start_workers, in_processes
+from renome.machine import can_start_workers, in_processes, one_ahead
 from renome.portrayal.hiding import Hidden, hide_names
 from renome.progress import with_progress
 from renome.storage.models import Arrays, write_model
@@ -28,7 +28,7 @@ class PortrayalModel(ClassifierMixin, BaseEstimator):
     """
 
     kind: ClassVar[str]
-    _chunk: ClassVar[int] = 256
+    _chunk: ClassVar[int] = 512
     classes_ = np.array(LABELS)
     arrays_: Arrays
     card_: dict[str, Any]
@@ -53,7 +53,7 @@ class PortrayalModel(ClassifierMixin, BaseEstimator):
         )
         chunks = [list(map(tuple, targets[i : i + self._chunk])) for i in range(0, len(targets), self._chunk)]
         spread = len(targets) >= _WORTH_WORKERS and can_start_workers()
-        hidden = in_processes(hide_names, chunks) if spread else map(hide_names, chunks)
+        hidden = in_processes(hide_names, chunks) if spread else one_ahead(hide_names, chunks)
         for texts in with_progress(hidden, f"Scoring {len(targets):,} mentions", len(chunks)):
             if new := [text for text in dict.fromkeys(texts) if text not in places]:
                 places.update({text: len(places) + i for i, text in enumerate(new)})

@@ -1,6 +1,7 @@
 """What the fast model sees of a text: hashed words, each also by its side of the name and its distance."""
 
 from functools import cache, lru_cache
+from itertools import chain
 from zlib import crc32
 
 import numpy as np
@@ -34,18 +35,20 @@ def features(texts: list[Hidden]) -> coo_array:
     speaks = np.array([right[:1] == [":"] for right in rights])  # "Novák: ..." puts the words in his mouth
     zones[speaks[rows] & (on_right == 1)] = 0
 
-    distinct = tokens.unique().sort()
-    parts = np.array(list(map(_parts, distinct.to_list())), dtype=np.int64).reshape(-1, len(_PARTS), 2)
-    kinds = (tokens.rank("dense") - 1).to_numpy()
+    distinct = tokens.unique()
+    parts = np.fromiter(chain.from_iterable(map(_parts, distinct.to_list())), np.int64).reshape(
+        -1, 2, len(_PARTS)
+    )
+    kinds = tokens.cast(pl.Enum(distinct)).to_physical().to_numpy()
     around = [_near_name(left[::-1], right) for left, right in zip(lefts, rights, strict=True)]
     found = [(np.repeat(np.arange(len(texts)), len(around[0])), np.ravel(around))]
     for zone in np.unique(zones).tolist():
         own_rows, own = rows[zones == zone], kinds[zones == zone]
-        found += [(own_rows, _prefixed(prefix, *parts[own, part].T)) for prefix, part in _templates(zone)]
+        found += [(own_rows, _prefixed(prefix, *parts[own, :, part].T)) for prefix, part in _templates(zone)]
 
     rows, codes = map(np.concatenate, zip(*found, strict=True))
     values = (np.bincount(rows) ** -0.25 / 2)[rows]
-    return coo_array((values, (rows, codes % FEATURES)), shape=(len(texts), FEATURES))
+    return coo_array((values, (rows, codes & FEATURES - 1)), shape=(len(texts), FEATURES))
 
 
 def _templates(zone: int) -> list[tuple[str, int]]:
@@ -78,10 +81,10 @@ def _effect(prefix: str, size: int) -> int:
 
 @lru_cache(maxsize=200_000)
 def _parts(token: str) -> tuple[int, ...]:
-    """The CRC-32 and the size of each."""
+    """The CRC-32 of each, and then their sizes."""
     key = fold(token)
-    encoded = map(str.encode, (key, key[:4], key[:5], key[:6], _shape(token)))
-    return tuple(figure for part in encoded for figure in (crc32(part), len(part)))
+    encoded = key.encode(), key[:4].encode(), key[:5].encode(), key[:6].encode(), _shape(token).encode()
+    return *map(crc32, encoded), *map(len, encoded)
 
 
 @lru_cache(maxsize=200_000)

@@ -152,11 +152,12 @@ def _genders(word: Word) -> set[Gender]:
 
 def _is_second_surname(words: Words, index: int) -> bool:
     """`Markéta Pekarová Adamová`, `Slavica Đukić Dejanović`."""
-    if not (words.follows(index) and words.follows(index - 1)):
+    capitals = 1 < index < len(words) and words.capitalised(index - 2) and words.capitalised(index)
+    if not (capitals and words.follows(index) and words.follows(index - 1)):
         return False
     given, one, two = words[index - 2], words[index - 1], words[index]
     alike = one.key[-2:] == two.key[-2:] and _is_surname(one) and _is_surname(two)
-    return alike and given.capital and one.capital and two.capital and "female" in _genders(given)
+    return alike and one.capital and "female" in _genders(given)
 
 
 def _other_forms(words: Words, first: int, last: int) -> list[tuple[int, int]]:

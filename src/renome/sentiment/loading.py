@@ -1,5 +1,6 @@
 """Opens the shipped sentiment model, or any other by its folder."""
 
+from importlib import import_module
 from os import PathLike
 from pathlib import Path
 
@@ -22,6 +23,7 @@ def load_model(model: ModelChoice = None) -> SentimentModel:
     folder = SHIPPED if model in (None, "default") else Path(str(model))
     if not folder.is_dir():
         raise RenomeError(f"There is no model '{model}'; give --model default, or a trained model's folder.")
+    import_module("renome.sentiment.methods")  # defines every classifier
     kinds = [SentimentModel, TextSteps, SuffixStemmer, Tagger, *TextClassifier.__subclasses__()]
     loaded: SentimentModel = load_estimator(folder, "sentiment", kinds)
     check_installed(loaded.packs_)

@@ -1,9 +1,11 @@
 """Tells a text's language, and how sure that is."""
 
 from collections.abc import Collection, Iterable
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import cache
 from itertools import islice
 
-import py3langid
+from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
 from renome.errors import RenomeError
 from renome.progress import note
@@ -12,9 +14,22 @@ from renome.text.packs import LANGUAGE_NAMES, SERVED_BY, language_code, pack_for
 SAMPLE_TEXTS = 200
 _CHARACTERS = 400
 _TELLTALES = 6  # more than the foreign names in a paragraph bring
-_TELLTALE_SHARE = 0.018  # of the characters
 # In log-likelihood. A headline full of foreign names stays under it; a foreign paragraph does not.
 _CLEAR_LEAD = 40.0
+
+
+def load_in_background() -> None:
+    """Unpacking the classifier takes most of a second, and frees the interpreter."""
+    _loading()
+
+
+@cache
+def _loading() -> Future[LanguageIdentifier]:
+    return ThreadPoolExecutor(1).submit(LanguageIdentifier.from_model_file, MODEL_FILE)
+
+
+def _classifier() -> LanguageIdentifier:
+    return _loading().result()
 
 
 def language_of(text: str, expected: str) -> str:
@@ -22,7 +37,7 @@ def language_of(text: str, expected: str) -> str:
     opening = text[:_CHARACTERS]
     if len(pack_for(expected).telltale.findall(opening)) >= _TELLTALES:
         return expected  # at a fiftieth of the classifier's cost
-    best, _ = py3langid.classify(opening)
+    best, _ = _classifier().classify(opening)
     if SERVED_BY.get(best, best) == expected:
         return expected
     return _unless_clearly_other(_scores(opening), expected)
@@ -47,12 +62,8 @@ def settle_language(
 
     Raises where that is not among the `known` languages of the model, or plainly is not `lang`.
     """
-    joined = "\n".join(sample := _sample(texts))
-    enough = max(_TELLTALES, len(joined) * _TELLTALE_SHARE)
-    plain = [code for code in known if len(pack_for(code).telltale.findall(joined)) >= enough]
-    if len(plain) == 1 and lang in (None, *plain):
-        return plain[0]  # loading the classifier takes most of a second
-    scores = _scores(joined)
+    sample = _sample(texts)
+    scores = _scores("\n".join(sample))
     expected = lang or max(known, key=lambda code: scores.get(code, -float("inf")))
     found = _unless_clearly_other(scores, expected)
     if found not in known and sum(guess_language([text]) in known for text in sample) > len(sample) / 2:
@@ -75,7 +86,7 @@ def _sample(texts: Iterable[str]) -> list[str]:
 
 
 def _scores(text: str) -> dict[str, float]:
-    ranked = reversed(py3langid.rank(text))
+    ranked = reversed(_classifier().rank(text))
     return {SERVED_BY.get(code, code): score for code, score in ranked if len(code) == 2}
 
 

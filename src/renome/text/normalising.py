@@ -41,6 +41,8 @@ def normalise_text(text: str, *, latin: bool = False) -> str:
 
 @lru_cache(maxsize=200_000)
 def normalise_word(word: str, latin: bool) -> str:
+    if not _UNUSUAL.search(word):
+        return word
     composed = unicodedata.normalize("NFC", word.translate(_DROP_INVISIBLE)).translate(_twins_for(word))
     if not latin:
         return composed
@@ -51,6 +53,8 @@ def normalise_word(word: str, latin: bool) -> str:
 @lru_cache(maxsize=200_000)
 def fold(word: str) -> str:
     """Lower case without accents, as people type in a hurry: `Đoković` becomes `djokovic`."""
+    if word.isascii():
+        return word.lower()
     return _MARK.sub("", unicodedata.normalize("NFD", word.casefold().translate(_UNACCENTED)))
 
 

@@ -64,6 +64,10 @@ class Words:
             read_word(self.text[start:end], self._latin) for start, end in self.spans[max(first, 0) : stop]
         ]
 
+    def capitalised(self, index: int) -> bool:
+        """Without reading the word."""
+        return self.text[self.spans[index][0]].isupper()
+
     def gap(self, index: int) -> str:
         """What stands between word `index` and the word before it."""
         return self.text[self.spans[index - 1][1] if index else 0 : self.spans[index][0]]
@@ -72,6 +76,8 @@ class Words:
         """Whether only a space, or an initial's full stop, parts word `index` from the one before."""
         if not 0 < index < len(self):
             return False
+        if self.gap(index) == " ":
+            return True
         between = _AFTER_INITIAL if self[index - 1].initial else _SPACE
         return between.fullmatch(self.gap(index)) is not None
 
@@ -96,9 +102,14 @@ class Words:
         """Whether The Words Around It Are Written Like This."""
         if not self._title_case:
             return False
-        around = self.run(index - _HEADLINE_WORDS, index + _HEADLINE_WORDS + 1)
-        long_words = [word for word in around if len(word.key) > 3 and word.key.isalpha()]
-        return len(long_words) >= 4 and all(word.capital for word in long_words)
+        long_words = 0
+        for start, end in self.spans[max(index - _HEADLINE_WORDS, 0) : index + _HEADLINE_WORDS + 1]:
+            word = read_word(self.text[start:end], self._latin)
+            if len(word.key) > 3 and word.key.isalpha():
+                if not word.capital:
+                    return False
+                long_words += 1
+        return long_words >= 4
 
     @cached_property
     def accented(self) -> bool:

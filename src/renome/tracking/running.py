@@ -1,5 +1,7 @@
 """Reads all parts on this computer's cores, keeping each finished one until the whole run is."""
 
+import io
+import pickle
 import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -31,7 +33,10 @@ class Checkpoints:
     def name(self, job: Job, *content: Any) -> str:
         if self._folder is None:
             return ""
-        return blake2b(repr((job.key, content)).encode(errors="replace"), digest_size=16).hexdigest()
+        writer = pickle.Pickler(written := io.BytesIO(), 5)  # only to be hashed
+        writer.fast = True  # so that equal content gives equal bytes
+        writer.dump((job.key, content))
+        return blake2b(written.getbuffer(), digest_size=16).hexdigest()
 
     def has(self, name: str) -> bool:
         return self._folder is not None and all(path.is_file() for path in self._paths(name))

@@ -20,7 +20,7 @@ PACK = Pack(
     code="cs",
     folder=Path(__file__).parent,
     dictionary="cs",
-    telltale=re.compile("[řěů]"),
+    telltale=re.compile("[řěů]| (?:kter|js[eo]|byl|podle |jako |pro |když )"),
     abbreviations=word_set("aj apod atd hod kč kol max mil min ml mld odst sb spol st stol str tis"),
     leading_abbreviations=word_set(
         """arch bc cca csc čl doc dr gen ing judr kpt mgr mj mjr mudr mvdr nám např npor paeddr ph phdr
