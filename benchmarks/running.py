@@ -27,13 +27,15 @@ def renome(*arguments: object) -> Run:
 
 
 def with_memory(*arguments: object) -> tuple[float, float]:
-    """The seconds of a command, and the most gigabytes that it and its workers held together."""
+    """The seconds of a command, and the most gigabytes that it and its workers held together (Linux's PSS)."""
     started, most = time.perf_counter(), 0
     process = psutil.Popen([sys.executable, "-m", "renome", *map(str, arguments)], stdout=subprocess.DEVNULL)
     while process.poll() is None:
         with suppress(psutil.NoSuchProcess):
-            most = max(most, sum(p.memory_info().rss for p in [process, *process.children(recursive=True)]))
-        time.sleep(0.05)
+            most = max(
+                most, sum(p.memory_full_info().pss for p in [process, *process.children(recursive=True)])
+            )
+        time.sleep(0.25)
     if process.returncode:
         raise subprocess.CalledProcessError(process.returncode, process.args)
     return time.perf_counter() - started, most / 1e9

@@ -79,7 +79,7 @@ def _effect(prefix: str, size: int) -> int:
     return crc32(prefix.encode() + bytes(size)) ^ crc32(bytes(size))
 
 
-@lru_cache(maxsize=200_000)
+@lru_cache(maxsize=50_000)
 def _parts(token: str) -> tuple[int, ...]:
     """The CRC-32 of each, and then their sizes."""
     key = fold(token)
@@ -87,7 +87,7 @@ def _parts(token: str) -> tuple[int, ...]:
     return *map(crc32, encoded), *map(len, encoded)
 
 
-@lru_cache(maxsize=200_000)
+@lru_cache(maxsize=50_000)
 def _shape(token: str) -> str:
     """A short word itself; of a longer one its ending, which shows its case or tense."""
     key = fold(token)

@@ -39,7 +39,7 @@ def normalise_text(text: str, *, latin: bool = False) -> str:
     return text if plain else _RUN.sub(lambda run: normalise_word(run.group(), latin), text)
 
 
-@lru_cache(maxsize=200_000)
+@lru_cache(maxsize=20_000)
 def normalise_word(word: str, latin: bool) -> str:
     if not _UNUSUAL.search(word):
         return word
@@ -50,7 +50,7 @@ def normalise_word(word: str, latin: bool) -> str:
     return written.upper() if word.isupper() and len(word) > 1 else written
 
 
-@lru_cache(maxsize=200_000)
+@lru_cache(maxsize=20_000)
 def fold(word: str) -> str:
     """Lower case without accents, as people type in a hurry: `Đoković` becomes `djokovic`."""
     if word.isascii():

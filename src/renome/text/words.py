@@ -25,7 +25,7 @@ class Word(NamedTuple):
         return self.capital and len(self.spelled) == 1
 
 
-@lru_cache(maxsize=200_000)
+@lru_cache(maxsize=100_000)
 def read_word(surface: str, latin: bool) -> Word:
     written = normalise_word(surface, latin)
     return Word(

@@ -40,12 +40,14 @@ def search(readings: Readings, people: Sequence[Person], intake: Intake, order: 
     described = named.select(
         "row", "article", "date", "outlet", "url", "title", "lang", story=story_numbers(named)
     )
+    volume = articles.group_by("date", "outlet", maintain_order=True).agg(total=pl.len().cast(pl.Int64))
+    del articles, named  # a million of them take hundreds of megabytes
     finds = readings.finds.join(described, on="row", maintain_order="left")
     outnumbered = _outnumbered(finds, people)
     doubtful = pl.col("person").is_in(outnumbered) & (pl.col("match") == "surname-only")
     return Search(
         finds.with_columns(match=pl.when(doubtful).then(pl.lit("ambiguous")).otherwise("match")),
-        articles.group_by("date", "outlet", maintain_order=True).agg(total=pl.len().cast(pl.Int64)),
+        volume,
         outnumbered,
     )
 
@@ -87,7 +89,8 @@ def _outnumbered(finds: pl.DataFrame, people: Sequence[Person]) -> list[str]:
     user's word that the bare name is the person's.
     """
     in_text = (
-        finds.filter(field="text")
+        finds.select("person", "row", "match", "field")
+        .filter(field="text")
         .group_by("person")
         .agg(
             own=pl.col("row").filter(pl.col("match") == "full").n_unique(),
@@ -95,5 +98,5 @@ def _outnumbered(finds: pl.DataFrame, people: Sequence[Person]) -> list[str]:
         )
     )
     rare = in_text.filter(pl.col("others") >= _FEWEST_NAMESAKE_ARTICLES, pl.col("others") > 2 * pl.col("own"))
-    names = set(rare["person"]) & set(finds.filter(match="surname-only")["person"])
+    names = set(rare["person"]) & set(finds["person"].filter(finds["match"] == "surname-only").unique())
     return [p.name for p in people if p.name in names and all(" " in alias for alias in p.aliases)]

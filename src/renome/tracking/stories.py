@@ -85,7 +85,7 @@ def _word_codes(text: str) -> list[int]:
     return [_code(word) for word in WORD.findall(text[:_MOST_CHARACTERS])]
 
 
-@lru_cache(maxsize=200_000)
+@lru_cache(maxsize=100_000)
 def _code(word: str) -> int:
     return crc32(read_word(word, True).key.encode())
 

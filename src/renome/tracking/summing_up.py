@@ -53,7 +53,8 @@ def _without_pack(languages: Iterable[str]) -> list[str]:
 
 def _warnings(people: Sequence[Person], found: Search, mentions: pl.DataFrame, present: Present) -> list[str]:
     """A line for each person who was not found, never named in full, or outnumbered by namesakes."""
-    matched, in_full = (set(of["person"].unique()) for of in (mentions, mentions.filter(match="full")))
+    persons = mentions["person"]
+    matched, in_full = (set(of.unique()) for of in (persons, persons.filter(mentions["match"] == "full")))
     doubtful = [p.name for p in people if p.name not in (in_full if " " in p.name else matched)]
     named = present() if doubtful else []
     warnings = []

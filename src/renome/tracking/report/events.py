@@ -10,7 +10,7 @@ _EVENTS_SHOWN, _VERSIONS_SHOWN = 5, 5
 def contrasts(finds: pl.DataFrame) -> list[dict[str, Any]]:
     """For each, the person, the date, and each version with its outlets and the sentence behind its label."""
     telling = (
-        finds.filter(pl.col("label") == pl.col("verdict"))
+        finds.filter(pl.col("label") == pl.col("verdict"), pl.col("story").n_unique().over("event") > 1)
         .drop_nulls(["outlet", "date"])
         .with_columns(sure=pl.max_horizontal("^p_.*$"), lean=pl.col("p_positive") - pl.col("p_negative"))
         .sort("sure", "id", descending=[True, False])

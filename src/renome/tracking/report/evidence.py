@@ -26,7 +26,10 @@ class Evidence:
         self._people = {person.name: i for i, person in enumerate(tracking.people)}
         self._lists: list[list[int]] = []
         verdicts = tracking.verdicts.select("row", "person", verdict="label")
-        counted = tracking.scored.join(verdicts, on=["row", "person"], maintain_order="left")
+        joined = tracking.scored.select("row", "person").join(
+            verdicts, on=["row", "person"], maintain_order="left"
+        )
+        counted = tracking.scored.with_columns(joined["verdict"])  # which shares the other columns' memory
         self.finds = pl.concat([counted, tracking.left_out], how="diagonal").with_row_index("id")
         self.sampled = counted.height > MOST_SENTENCES
 
@@ -80,7 +83,8 @@ class Evidence:
 
     def _sample(self) -> pl.DataFrame:
         """Take turns among all the page's numbers, so that even the smallest keeps some of its sentences."""
-        finds = self.finds.sample(fraction=1, shuffle=True, seed=0)
+        deciding = "id", "row", "date", "outlet", "person", "match", "surface", "label", "verdict"
+        finds = self.finds.select(deciding).sample(fraction=1, shuffle=True, seed=0)
         counted, turn = pl.col("label").is_not_null(), pl.int_range(pl.len())
         left_out = finds.filter(~counted, turn.over("person", "match", "surface") < _LEFT_OUT_EXAMPLES)
         left_out = left_out.sort(turn.over("person", "match", "surface")).head(MOST_SENTENCES // 4)
@@ -98,7 +102,7 @@ class Evidence:
             ]
             listed = pl.col("id").replace_strict(in_lists, default=None, return_dtype=pl.Int64)
             finds = finds.sort(pl.min_horizontal(*turns, listed), maintain_order=True).head(MOST_SENTENCES)
-        return pl.concat([finds, left_out], how="diagonal").sort("date", "row", "id", nulls_last=True)
+        return self.finds[pl.concat([finds["id"], left_out["id"]])].sort("date", "row", "id", nulls_last=True)
 
 
 def _link(**query: Any) -> Markup:
