@@ -27,7 +27,7 @@ def renome(*arguments: object) -> Run:
 
 
 def with_memory(*arguments: object) -> tuple[float, float]:
-    """The seconds of a command, and the most gigabytes that it and its workers held together (Linux's PSS)."""
+    """The seconds of a command, and the most gigabytes (PSS) that it and its workers held together."""
     started, most = time.perf_counter(), 0
     process = psutil.Popen([sys.executable, "-m", "renome", *map(str, arguments)], stdout=subprocess.DEVNULL)
     while process.poll() is None:
