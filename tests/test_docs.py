@@ -43,7 +43,9 @@ def test_the_python_examples_run(tmp_path, monkeypatch):
 
 def test_links_lead_somewhere():
     for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
-        for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text("utf-8")):
+        for target in re.findall(
+            r"\]\((?!http)([^)#]+)", re.sub("(?s)```.*?```", "", page.read_text("utf-8"))
+        ):
             assert (page.parent / target).exists(), (page.name, target)
 
 

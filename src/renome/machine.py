@@ -90,6 +90,9 @@ def _start_worker(parent: int) -> None:
             time.sleep(1)
         os._exit(1)
 
+    from joblib.externals.loky import process_executor
+
+    process_executor._MAX_MEMORY_LEAK_SIZE = 2**62  # it would take the growing caches for a leak, and restart
     gc.set_threshold(LAZY_COLLECTION)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent takes Ctrl-C, and ends its workers
     show_no_progress()

@@ -5,10 +5,12 @@ import numpy as np
 from renome.similarity.alignment import Alignment, aligned_words, described
 from renome.similarity.base import Link, Pair, PairScorer, Scores
 from renome.similarity.cross_encoder import CrossEncoder
+from renome.similarity.features import shared_wording
 from renome.similarity.kernel_ridge import KernelRidge
 from renome.similarity.shipped import shipped_alignment, shipped_network
 
 _EVEN = np.array([0.5, 0.5])
+_LEAST_WORDING_LEARNT = 0.15
 _DEPTH = 8  # of the cross-encoder's twelve layers
 _PULL = 5.0  # toward the mean of the two shipped models, in pairs
 
@@ -26,7 +28,7 @@ class Auto(PairScorer):
 
     @classmethod
     def shipped(cls) -> "Auto":
-        """The plain mean of the two, with the whole cross-encoder."""
+        """The mean of the two, with the whole cross-encoder."""
         model = cls("sr")  # which reads Cyrillic as Latin
         model.alignment_, model.network_, model.ridge_ = shipped_alignment(), shipped_network(), None
         model.mix_, model.languages_ = _EVEN, model.alignment_.languages_
@@ -44,8 +46,12 @@ class Auto(PairScorer):
 
     def _scores(self, pairs: list[Pair]) -> Scores:
         rows, given = self._read(pairs)
-        learnt = self.ridge_.predict(np.c_[rows, given]) if self.ridge_ else 0
-        return np.asarray((given * self.mix_).sum(axis=1) + learnt)
+        mixed = (given * self.mix_).sum(axis=1)
+        if self.ridge_:
+            return np.asarray(mixed + self.ridge_.predict(np.c_[rows, given]))
+        # The cross-encoder learnt from pairs that share words, and misses a paraphrase that shares none.
+        trust = (shared_wording(rows) / _LEAST_WORDING_LEARNT).clip(max=1)
+        return np.asarray(trust * mixed + (1 - trust) * given[:, 0])
 
     def _links(self, pair: Pair) -> list[Link]:
         return aligned_words(pair)

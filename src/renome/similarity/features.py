@@ -72,6 +72,11 @@ def describe(first: Reading, second: Reading) -> Scores:
     return np.concatenate([*np.sort(directions, axis=0), (first.whole * second.whole).sum(axis=1), wording])
 
 
+def shared_wording(rows: Scores) -> Scores:
+    """From rows of `describe`: the rarity-weighted share of stems that the other text has, at its lower."""
+    return rows[:, len(LAYERS) + 2]
+
+
 def links(first: Reading, second: Reading) -> list[Link]:
     """The words that are each other's nearest."""
     likeness = (first.states[1:4] @ second.states[1:4].swapaxes(1, 2)).mean(axis=0)

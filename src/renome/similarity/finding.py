@@ -52,14 +52,17 @@ def search(
     encoding: str = "utf-8",
     sheet: str | None = None,
 ) -> pl.DataFrame:
-    """For each query, the `top` rows nearest in meaning, with the `query` and their `similarity`."""
+    """For each query, the `top` rows nearest in meaning, with the `query` and their `similarity`.
+
+    The model is `fast` unless another is given, since a query often shares few words with what it seeks.
+    """
     queries = [query] if isinstance(query, str) else list(query)
     if not queries or not all(map(str.strip, queries)):
         raise RenomeError("The query is empty; give some words with --query.")
     if top < 1 or max(map(len, queries)) > MOST_CHARACTERS:
         raise RenomeError(f"A query has up to {MOST_CHARACTERS:,} characters, and --top is 1 or more.")
     rows, texts = _read(source, ReadOptions(columns or {}, encoding, sheet), out)
-    scorer, found = model_for(model, texts, lang, source_name(source)), []
+    scorer, found = model_for(model or "fast", texts, lang, source_name(source)), []
     words = wording(queries + texts)
     closeness = (words[len(queries) :] @ words[: len(queries)].T).toarray(), _vector_cosines(queries, texts)
     for k, asked in enumerate(queries):
