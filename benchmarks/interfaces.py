@@ -39,13 +39,14 @@ def saved_feed(articles: Path, path: Path) -> Path:
 def jobs(size: int, scratch: Path) -> Iterator[tuple[str, int, Path, dict[str, Any]]]:
     """Each command with its rows, its input and its options."""
     few, many = min(20 * size, 500), 100 * size
+    first = min(100 * size, 400)  # so that no size meets another's texts in a cache
     yield "track", many, inputs.archive(many), {"person": ELECTION[0], "model": "fast", "out": "report"}
     yield "people", many, inputs.archive(many), {}
     yield "collect", many, saved_feed(inputs.archive(many), scratch / "feed.xml"), {"out": "news.csv"}
     yield "portrayal predict", few, inputs.mentions(few), {}
-    yield "sentiment train", few, inputs.comments(0, few), {"lang": "sr", "out": "sentiment"}
-    yield "sentiment predict", few, inputs.comments(few, 2 * few), {}
-    yield "similarity predict", few, inputs.pairs(size, size + few), {}
+    yield "sentiment train", few, inputs.comments(first, first + few), {"lang": "sr", "out": "sentiment"}
+    yield "sentiment predict", few, inputs.comments(first + few, first + 2 * few), {}
+    yield "similarity predict", few, inputs.pairs(first, first + few), {}
     yield (
         "similarity search",
         many,
@@ -55,9 +56,9 @@ def jobs(size: int, scratch: Path) -> Iterator[tuple[str, int, Path, dict[str, A
     yield "agreement", 10 * many, inputs.ratings(10 * many), {}
 
 
-def commands(scratch: Path) -> None:
+def commands(scratch: Path, sizes: tuple[int, ...] = (1, 100)) -> None:
     header("command", "rows", "whole process", "library, already started")
-    for size in (1, 100):
+    for size in sizes:
         for command, rows, source, options in jobs(size, scratch):
             placed = [
                 options | {"out": scratch / f"{turn}-{size}-{options['out']}"}
