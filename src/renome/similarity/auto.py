@@ -10,7 +10,7 @@ from renome.similarity.kernel_ridge import KernelRidge
 from renome.similarity.shipped import shipped_alignment, shipped_network
 
 _EVEN = np.array([0.5, 0.5])
-_LEAST_WORDING_LEARNT = 0.15
+_FUNCTION_WORDS = 0.15  # about the shared wording that they alone give
 _DEPTH = 8  # of the cross-encoder's twelve layers
 _PULL = 5.0  # toward the mean of the two shipped models, in pairs
 
@@ -50,7 +50,7 @@ class Auto(PairScorer):
         if self.ridge_:
             return np.asarray(mixed + self.ridge_.predict(np.c_[rows, given]))
         # The cross-encoder learnt from pairs that share words, and misses a paraphrase that shares none.
-        trust = (shared_wording(rows) / _LEAST_WORDING_LEARNT).clip(max=1)
+        trust = (shared_wording(rows) / _FUNCTION_WORDS - 1).clip(0, 1)
         return np.asarray(trust * mixed + (1 - trust) * given[:, 0])
 
     def _links(self, pair: Pair) -> list[Link]:
