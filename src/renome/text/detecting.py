@@ -36,7 +36,7 @@ def language_of(text: str, expected: str) -> str:
     """`expected`, unless the text is clearly in another language."""
     opening = text[:_CHARACTERS]
     if len(pack_for(expected).telltale.findall(opening)) >= _TELLTALES:
-        return expected  # at a fiftieth of the classifier's cost
+        return expected  # far cheaper than the classifier
     best, _ = _classifier().classify(opening)
     if SERVED_BY.get(best, best) == expected:
         return expected
