@@ -30,7 +30,8 @@ def merged_encoder() -> Path:
             module.weight.data += tensors[f"{name}.lora_B"] @ tensors[f"{name}.lora_A"]
     encoder.save_pretrained(folder)
     shutil.copyfile(encoder_folder(XLM_R) / "tokenizer.json", folder / "tokenizer.json")
-    torch.save({part: tensors[f"head.{part}"] for part in ("weight", "bias")}, folder / "head.pt")
+    weight = tensors["head.weight"][:, : 2 * encoder.config.hidden_size]  # the rest reads the words' model
+    torch.save({"weight": weight, "bias": tensors["head.bias"]}, folder / "head.pt")
 
     class OneText(torch.nn.Module):
         def __init__(self) -> None:

@@ -20,7 +20,8 @@ from renome.sentiment.linear import CLASSIFIERS
 
 WITHOUT_MODEL = """
 import sys, numpy, renome
-class Neutral(renome.portrayal.PortrayalModel):
+from renome.portrayal.base import Portrayer
+class Neutral(Portrayer):
     arrays_, card_ = {}, {"name": "none", "description": "no model", "languages": ["cs"], "scores": {}}
     def decision_function(self, X):
         return numpy.tile([0.0, 1, 0], (len(list(X)), 1))

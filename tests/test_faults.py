@@ -225,3 +225,19 @@ sys.meta_path.insert(0, Absent())
 from renome.cli import main
 main()"""
     assert python(tmp_path, without, *command).stderr.endswith(f'pip install "renome[{extra}]".\n')
+
+
+@pytest.mark.parametrize("fault", ["damaged", "unwritable"])
+def test_a_bad_cache_changes_no_answer(run, tmp_path, fault):
+    (tmp_path / "rows.csv").write_text("text,start,end\nYesterday Zorbo Marlow was jailed for fraud.,16,22\n")
+    command, cache = ("portrayal", "predict", "rows.csv", "--model", "fast"), tmp_path / "cache"
+    env = os.environ | {"RENOME_CACHE": str(cache)}
+    expected = run(*command, env=env if fault == "damaged" else None).stdout
+    if fault == "damaged":
+        files = [path for path in cache.rglob("*") if path.is_file()]
+        assert files
+        for path in files:
+            path.write_bytes(path.read_bytes()[:100])
+    else:
+        cache.touch()  # no folder can be made here
+    assert run(*command, env=env).stdout == expected != ""

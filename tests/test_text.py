@@ -7,8 +7,10 @@ from hypothesis import strategies as st
 from renome import RenomeError
 from renome.text.normalising import normalise_text
 from renome.text.packs import pack_for
+from renome.text.scanning import code_of, scan
 from renome.text.sentences import split_sentences
 from renome.text.tokens import split_tokens
+from renome.text.words import Words
 
 texts = st.text("aábčČeEoOpPjJ ЉљЊњЏаеорЈј.!?\n„“-\u0301\u030c\u00ad😡1", max_size=40)
 
@@ -80,3 +82,23 @@ def test_language_codes():
     assert pack_for("hr") is pack_for("BS") is pack_for("sr")
     with pytest.raises(RenomeError, match="ISO 639-1"):
         pack_for("cz")
+
+
+_PIECES = st.lists(
+    st.sampled_from([*"aOD B'’_.1\n\u0301\u00adčĐљо😀", "O'B", "Novák", "\ud800"]), max_size=25
+).map("".join)
+
+
+@given(st.lists(_PIECES, max_size=5), st.booleans())
+def test_a_scan_finds_the_words_and_keys_that_reading_each_text_does(texts, latin):
+    scanned = scan(texts, latin=latin)
+    read = [Words(text, latin=latin) for text in texts]
+    assert [scanned.spans(i) for i in range(len(texts))] == [words.spans for words in read]
+    assert scanned.codes.tolist() == [code_of(word.key) for words in read for word in words.items]
+
+
+def test_a_scan_of_long_texts_cuts_no_word():
+    texts = ["Žluťoučký kůň " * 30_000, "x" * 300_000 + " Novák"]
+    scanned = scan(texts, latin=False)
+    assert [scanned.spans(i) for i in range(2)] == [Words(text, latin=False).spans for text in texts]
+    assert len(set(scanned.codes.tolist())) == 4

@@ -8,6 +8,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from functools import partial
 from multiprocessing import parent_process
 from typing import TypeVar
@@ -25,6 +26,17 @@ _MOST_WORKERS = 8  # one process draws the items, and feeds no more than these
 def cores() -> int:
     """Those that this process may use."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@contextmanager
+def lazy_collection() -> Iterator[None]:
+    """For a long run inside a caller's program, whose own setting comes back afterwards."""
+    before = gc.get_threshold()
+    gc.set_threshold(LAZY_COLLECTION)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*before)
 
 
 def on_all_cores(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
@@ -79,7 +91,6 @@ def in_processes(work: Callable[[Item], Result], items: Iterable[Item]) -> Itera
 def _settled(work: Callable[[Item], Result], item: Item) -> Result:
     """joblib collects garbage after each item, and should not walk the same caches each time."""
     result = work(item)
-    gc.collect()
     gc.freeze()
     return result
 

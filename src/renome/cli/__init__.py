@@ -13,8 +13,6 @@ from renome.cli import agreement, annotate, collecting, portrayal, sentiment, si
 from renome.errors import RenomeError
 from renome.machine import LAZY_COLLECTION
 
-_READ_LANGUAGES = ("demo", "track", "people", "portrayal", "sentiment", "similarity")
-
 app = typer.Typer(
     no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False
 )
@@ -39,16 +37,11 @@ def _print_version(asked: bool) -> None:
 
 @app.callback()
 def options(
-    context: typer.Context,
     version: Annotated[
         bool, typer.Option("--version", help="Show the version.", callback=_print_version)
     ] = False,
 ) -> None:
     """How the news portrays named people over time, in Czech, Serbian and English."""
-    if context.invoked_subcommand in _READ_LANGUAGES and "--help" not in sys.argv:
-        from renome.text.detecting import load_in_background
-
-        load_in_background()
 
 
 @app.command()

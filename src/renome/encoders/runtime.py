@@ -20,8 +20,8 @@ from renome.encoders.tokenising import Tokeniser
 from renome.errors import RenomeError
 from renome.machine import cores, on_all_cores
 from renome.progress import note
+from renome.storage.cache import cache_folder
 from renome.storage.models import Arrays
-from renome.storage.outputs import cache_folder
 
 _GRAPH_VERSION = 3  # raise it when build_graph changes, so that cached graphs are made again
 _GRAPHS_KEPT = 10
@@ -58,42 +58,49 @@ class Encoder:
         self._positions = positions + self._pretrained.weight("embeddings.token_type_embeddings.weight")[0]
 
     def gap_vectors(
-        self, texts: Sequence[Sequence[str]], settled: Callable[[int, Vectors], bool] = lambda *_: False
+        self,
+        texts: Sequence[Sequence[str]],
+        extras: Vectors,
+        settled: Callable[[int, Vectors], bool] = lambda *_: False,
     ) -> list[tuple[int, Vectors]]:
         """For each text with gaps, its last stage, and there the mean of all its states and of the gaps'.
 
-        A text stops at the first stage at which `settled` holds.
+        Its row of `extras` ends the vector. A text stops at the first stage at which `settled` holds.
         """
 
-        def pooled(rows: list[list[int]]) -> list[tuple[int, Vectors]]:
+        def pooled(run: list[tuple[list[int], Vectors]]) -> list[tuple[int, Vectors]]:
+            rows, own = zip(*run, strict=True)
             found = [(0, np.empty(0, dtype=np.float32))] * len(rows)
             going = {i: self._embedded(ids) for i, ids in enumerate(rows)}
             gaps = [np.equal(ids, self.tokeniser.mask) for ids in rows]
             for stage in range(len(self._stages)):
                 for i in list(going):
                     states = going[i] = self._advanced(stage, going[i])
-                    found[i] = stage, np.concatenate([states.mean(axis=0), states[gaps[i]].mean(axis=0)])
+                    found[i] = (
+                        stage,
+                        np.concatenate([states.mean(axis=0), states[gaps[i]].mean(axis=0), own[i]]),
+                    )
                     if settled(*found[i]):
                         del going[i]
             return found
 
-        return _in_runs(pooled, self.tokeniser.with_gaps(texts))
+        return in_runs(pooled, list(zip(self.tokeniser.with_gaps(texts), extras, strict=True)))
 
     def mean_vectors(self, texts: Sequence[str]) -> Vectors:
         """For each text, the mean of its token states. A long one is read window by window."""
 
         def pooled(windows: list[list[int]]) -> Vectors:
-            total = np.sum([self.states(ids).sum(axis=0) for ids in windows], axis=0)
+            total = np.sum([self.states([ids])[0].sum(axis=0) for ids in windows], axis=0)
             return np.asarray(total / sum(map(len, windows)))
 
         return np.stack(on_all_cores(pooled, self.tokeniser.windows(texts)))
 
-    def states(self, ids: list[int]) -> Vectors:
-        """A row for each token, with the chosen layers side by side."""
-        after = [self._embedded(ids)]
+    def states(self, rows: Sequence[list[int]]) -> list[Vectors]:
+        """For each row of ids, a row for each token, with the chosen layers side by side."""
+        after = [list(map(self._embedded, rows))]
         for stage in range(len(self._stages)):
-            after.append(self._advanced(stage, after[-1]))
-        return np.concatenate(after[1:], axis=1)
+            after.append([self._advanced(stage, states) for states in after[-1]])
+        return [np.concatenate(own, axis=1) for own in zip(*after[1:], strict=True)]
 
     def _embedded(self, ids: list[int]) -> Vectors:
         words = np.concatenate([self._pretrained.word_vector(token) for token in ids])
@@ -138,7 +145,7 @@ def _open_session(graph: Path) -> Any:
         raise RenomeError(f"The prepared model is damaged; delete {graph.parent} and run again.") from error
 
 
-def _in_runs(work: Callable[[list[Any]], list[Any]], items: list[Any]) -> list[Any]:
+def in_runs(work: Callable[[list[Any]], list[Any]], items: list[Any], most: int = _RUN) -> list[Any]:
     """A run of texts goes through a stage together, while its weights are in the processor's cache."""
-    size = min(_RUN, len(items) // cores() + 1)
+    size = min(_RUN, most, len(items) // cores() + 1)
     return list(chain(*on_all_cores(work, [items[i : i + size] for i in range(0, len(items), size)])))

@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 import polars as pl
-
-from renome.evaluation.metrics import Floats
+from numpy.typing import NDArray
 
 
 def probability_columns(
-    probabilities: Floats, classes: Sequence[str], label_column: str = "prediction"
+    probabilities: NDArray[Any], classes: Sequence[str], label_column: str = "prediction"
 ) -> list[pl.Series]:
     labels = pl.Series(label_column, classes).gather(probabilities.argmax(axis=1))
     return [labels, *(pl.Series(f"p_{name}", probabilities[:, i].round(6)) for i, name in enumerate(classes))]

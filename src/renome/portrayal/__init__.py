@@ -5,12 +5,11 @@ from typing import TYPE_CHECKING
 from renome.lazy import on_first_use
 
 if TYPE_CHECKING:
-    from renome.portrayal.base import LABELS, PortrayalModel
+    from renome.portrayal.base import LABELS
     from renome.portrayal.commands import evaluate, predict, train
+    from renome.portrayal.estimators import LinearPortrayal, PortrayalModel, TransformerPortrayal
     from renome.portrayal.hiding import Target
-    from renome.portrayal.linear import LinearPortrayal
     from renome.portrayal.loading import load_model
-    from renome.portrayal.transformer import TransformerPortrayal
 
 __all__ = [
     "LABELS",
@@ -26,11 +25,10 @@ __all__ = [
 __getattr__ = on_first_use(
     __name__,
     {
-        "base": "LABELS PortrayalModel",
+        "base": "LABELS",
         "commands": "evaluate predict train",
+        "estimators": "LinearPortrayal PortrayalModel TransformerPortrayal",
         "hiding": "Target",
-        "linear": "LinearPortrayal",
         "loading": "load_model",
-        "transformer": "TransformerPortrayal",
     },
 )

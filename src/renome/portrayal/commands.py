@@ -4,18 +4,15 @@ from collections import Counter
 from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
 from renome.errors import RenomeError, check_choice
-from renome.evaluation.metrics import score
 from renome.evaluation.predictions import probability_columns, with_answers
-from renome.portrayal.base import LABELS, PortrayalModel
-from renome.portrayal.linear import LinearPortrayal
-from renome.portrayal.loading import ModelChoice, load_model
+from renome.portrayal.base import LABELS, Portrayer
+from renome.portrayal.loading import ModelChoice, open_model
 from renome.portrayal.mentions import Labelled, read_labelled, read_marked
-from renome.portrayal.transformer import TransformerPortrayal
 from renome.progress import note
 from renome.storage.columns import ReadOptions
 from renome.storage.models import MODEL_FILES
@@ -23,6 +20,9 @@ from renome.storage.outputs import check_free, check_table_free, save_table
 from renome.storage.tables import Source, as_sources, frame_of, source_name
 from renome.text.detecting import guess_language, settle_language
 from renome.text.packs import language_code
+
+if TYPE_CHECKING:
+    from renome.portrayal.estimators import PortrayalModel
 
 METHODS = ("auto", "finetune", "fast")
 _FEWEST_ROWS = 20
@@ -42,7 +42,7 @@ def predict(
     """The rows of `text`, `start`, `end` in their order, with `prediction` and `p_<label>` added."""
     if out is not None:
         check_table_free(Path(out))
-    scorer = load_model(model)
+    scorer = open_model(model)
     rows, targets = read_marked(source, ReadOptions(columns or {}, encoding, sheet))
     if not rows:
         raise RenomeError(f"{source_name(source)} has no rows; check the file.")
@@ -66,7 +66,7 @@ def evaluate(
     sheet: str | None = None,
 ) -> dict[str, Any]:
     """A model's scores on labelled mentions that it was not trained on."""
-    scorer = load_model(model)
+    scorer = open_model(model)
     data = read_labelled(as_sources(sources), ReadOptions(columns or {}, encoding, sheet))
     texts = (target.text for target in data.targets)
     settle_language(texts, lang and language_code(lang), scorer.card_["languages"], "The text")
@@ -84,12 +84,14 @@ def train(
     columns: Mapping[str, str] | None = None,
     encoding: str = "utf-8",
     sheet: str | None = None,
-) -> PortrayalModel:
+) -> "PortrayalModel":
     """Train `model`, by default the shipped one, further on labelled mentions.
 
     A fifth of the articles is first held back to measure the method; the model returned has learnt from all.
     """
     from sklearn.model_selection import GroupShuffleSplit
+
+    from renome.portrayal.estimators import LinearPortrayal, TransformerPortrayal
 
     check_choice("method", method, METHODS)
     if out is not None:
@@ -98,7 +100,7 @@ def train(
     _check_trainable(data)
     lang = language_code(lang) if lang else guess_language(target.text for target in data.targets)
     start = str(model or ("fast" if method == "fast" else "default"))
-    before = load_model(start)
+    before = open_model(start)
     learner: PortrayalModel = (
         LinearPortrayal(start)
         if method == "fast" or (method == "auto" and before.kind == "linear")
@@ -121,7 +123,9 @@ def train(
     return learner
 
 
-def _measure(model: PortrayalModel, data: Labelled) -> dict[str, Any]:
+def _measure(model: Portrayer, data: Labelled) -> dict[str, Any]:
+    from renome.evaluation.metrics import score
+
     return score(data.labels, model.predict_proba(data.targets), LABELS, data.groups)
 
 

@@ -217,7 +217,10 @@ def _same_name(one: Word, other: Word) -> bool:
         return True
     shortest = min(len(one.key), len(other.key))
     stem = max(shortest - _LONGEST_CHANGE, min(shortest - 2, 3), 2)  # a quick test before the slow one
-    return one.key[:stem] == other.key[:stem] and any(share_nominative(one, other, p) for p in _packs())
+    if one.key[:stem] != other.key[:stem]:
+        return False
+    packs = sorted(_packs(), key=lambda pack: not pack.looks_like_surname(other))  # a no takes longest
+    return any(share_nominative(one, other, pack) for pack in packs)
 
 
 def _window(pieces: list[str], *, backwards: bool) -> list[str]:

@@ -2,22 +2,38 @@
 
 from os import PathLike
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from renome.errors import RenomeError
-from renome.portrayal.base import PortrayalModel
-from renome.portrayal.linear import LinearPortrayal
-from renome.portrayal.transformer import TransformerPortrayal
+from renome.portrayal.base import Portrayer
+from renome.portrayal.linear import LinearPortrayer
+from renome.portrayal.transformer import TransformerPortrayer
 from renome.storage.models import read_model
 
-ModelChoice = str | PathLike[str] | PortrayalModel | None
+if TYPE_CHECKING:
+    from renome.portrayal.estimators import PortrayalModel
+
+ModelChoice = str | PathLike[str] | Portrayer | None
 
 SHIPPED = Path(__file__).parent / "shipped"
 _SHIPPED_NAMES = ("default", "fast")
-_KINDS = {model.kind: model for model in (TransformerPortrayal, LinearPortrayal)}
+_KINDS = {model.kind: model for model in (TransformerPortrayer, LinearPortrayer)}
 
 
-def load_model(model: ModelChoice = None) -> PortrayalModel:
-    if isinstance(model, PortrayalModel):
+def load_model(model: ModelChoice = None) -> "PortrayalModel":
+    """The model as an estimator."""
+    from renome.portrayal.estimators import LinearPortrayal, PortrayalModel, TransformerPortrayal
+
+    if isinstance(opened := open_model(model), PortrayalModel):
+        return opened
+    loaded = (LinearPortrayal if opened.kind == "linear" else TransformerPortrayal)(str(model or "default"))
+    loaded.card_, loaded.arrays_ = opened.card_, opened.arrays_
+    return loaded
+
+
+def open_model(model: ModelChoice = None) -> Portrayer:
+    """The model for scoring alone."""
+    if isinstance(model, Portrayer):
         return model
     model = model or "default"
     folder = SHIPPED / model if model in _SHIPPED_NAMES else Path(model)
@@ -30,6 +46,6 @@ def load_model(model: ModelChoice = None) -> PortrayalModel:
     task, kind = card.pop("task", None), card.pop("kind", None)
     if task != "portrayal" or kind not in _KINDS:
         raise RenomeError(f"{folder} holds no portrayal model; train one with renome portrayal train.")
-    loaded = _KINDS[kind](start=str(model))
+    loaded = _KINDS[kind]()
     loaded.card_, loaded.arrays_ = card, arrays
     return loaded

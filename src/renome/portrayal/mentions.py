@@ -44,18 +44,22 @@ def read_labelled(sources: Sequence[Source], options: ReadOptions) -> Labelled:
 
 
 def _target(row: Row, source: Source) -> Target:
-    text, ends = (
-        row.text("text"),
-        [row.word(name).replace(",", ".").removesuffix(".0") for name in ("start", "end")],
-    )
-    start, end = (int(number) if number.isdecimal() and len(number) < 10 else -1 for number in ends)
+    text, start, end = row.text("text"), _offset(row, "start"), _offset(row, "end")
     surface = row.text("surface")
     if surface and text[start:end] != surface and places_of(surface, text):
         # In track's own mentions.csv, the offsets count in the whole article and the text is one sentence.
         start, end = places_of(surface, text)[0]
     if not 0 <= start < end <= len(text) or not text[start:end].strip():
         raise RenomeError(
-            f"Row {row.line} of {source_name(source)} marks '{ends[0][:12]}' to '{ends[1][:12]}' in "
-            f"{len(text)} characters; start and end must count characters from 0 and enclose the name."
+            f"Row {row.line} of {source_name(source)} marks '{row.word('start')[:12]}' to "
+            f"'{row.word('end')[:12]}' in {len(text)} characters; "
+            "start and end must count characters from 0 and enclose the name."
         )
     return Target(text, start, end)
+
+
+def _offset(row: Row, name: str) -> int:
+    if type(given := row.values.get(name)) is int:
+        return given
+    number = row.word(name).replace(",", ".").removesuffix(".0")
+    return int(number) if number.isdecimal() and len(number) < 10 else -1

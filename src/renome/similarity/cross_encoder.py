@@ -126,7 +126,7 @@ def _running(adapter: Adapter, depth: int | None) -> tuple[Tokeniser, Callable[[
 
     @lru_cache(maxsize=20_000)  # the folds of a cross-validation ask again
     def logits(ids: tuple[int, ...]) -> Scores:
-        pooled = network.states(list(ids)).mean(axis=0)
+        pooled = network.states([list(ids)])[0].mean(axis=0)
         return np.asarray(adapter.arrays["head.weight"] @ pooled + adapter.arrays["head.bias"])
 
     return network.tokeniser, logits

@@ -1,8 +1,9 @@
 """Describes a pair of texts by how their words align in MiniLM's layers, and by their wording."""
 
 import re
+from collections.abc import Sequence
 from functools import cache
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -34,15 +35,24 @@ def encoder() -> Encoder:
     return Encoder(MINILM, FINGERPRINTS[MINILM], {}, LAYERS)
 
 
-def read(text: str, langs: tuple[str | None, ...]) -> Reading:
-    windows, ends = encoder().tokeniser.located(text)
-    framed = [encoder().states(ids) for ids in windows]
+def read(texts: Sequence[str], langs: tuple[str | None, ...]) -> list[Reading]:
+    located = list(map(encoder().tokeniser.located, texts))
+    states = iter(encoder().states([ids for windows, _ in located for ids in windows]))
+    return [
+        _reading(text, [next(states) for _ in windows], ends, langs)
+        for text, (windows, ends) in zip(texts, located, strict=True)
+    ]
+
+
+def _reading(
+    text: str, framed: list[NDArray[np.float32]], ends: list[int], langs: tuple[str | None, ...]
+) -> Reading:
     whole = np.concatenate(framed).mean(axis=0)
     spans = [match.span() for match in _WORD.finditer(text)] or [(0, len(text))]
     tokens = np.concatenate([states[1:-1] for states in framed] + [whole[None]])
     # A token belongs to the word in which it ends; a word in the middle of one token takes that token.
     first, last = np.searchsorted(ends, np.transpose(spans), side="right")
-    sums = np.vstack([0 * whole, tokens.cumsum(axis=0)])
+    sums = np.array(list(accumulate(tokens, initial=0 * whole)))  # five times as fast as cumsum down the rows
     states = (sums[np.maximum(last, first + 1)] - sums[first]).reshape(len(spans), len(LAYERS), -1)
     words = [text[start:end] for start, end in spans]
     keys = [read_word(word, True).key if word[0].isalnum() else word for word in words]

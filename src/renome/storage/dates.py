@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 from datetime import UTC, date, datetime, timedelta
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, Literal
 
 from renome.errors import RenomeError
@@ -33,7 +33,11 @@ def day_part(value: Any) -> str:
     """The part of a cell that names the day, so that a million timestamps leave a few thousand to parse."""
     if isinstance(value, date):
         return value.isoformat()[:10]
-    text = " ".join(str(value if value is not None else "").split())[:200]
+    return _day_in(" ".join(str(value if value is not None else "").split())[:200])
+
+
+@lru_cache(maxsize=10_000)
+def _day_in(text: str) -> str:
     if number := re.fullmatch(r"(\d{5}|[89]\d{8}(?:\d{3})?|1\d{9}(?:\d{3})?)(?:[.,]\d+)?", text):
         count = int(number[1])
         if count in _EXCEL_DAYS:

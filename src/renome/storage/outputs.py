@@ -1,7 +1,6 @@
 """Results appear whole or not at all, and replace only files that renome wrote and no one has changed."""
 
 import hashlib
-import os
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
@@ -105,9 +104,3 @@ def _is_ours(path: Path) -> bool:
 def _checksum(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
-
-
-def cache_folder() -> Path:
-    """Where renome keeps what it can make again."""
-    default = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "renome"
-    return Path(os.environ.get("RENOME_CACHE") or default)

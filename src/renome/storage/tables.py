@@ -44,6 +44,8 @@ class Row(NamedTuple):
     def text(self, column: str) -> str:
         """The cell as text, exactly as given; empty where there is none."""
         value = self.values.get(column)
+        if value is None or type(value) is str:
+            return value or ""
         if isinstance(value, float) and value.is_integer():
             value = int(value)
         elif isinstance(value, list):  # paragraphs
@@ -306,6 +308,8 @@ class _Reader:
 
 def _plain(cell: Any) -> Any:
     """NumPy's values as Python's, and NaN, a data frame's empty cell, as None."""
+    if type(cell) in (str, int):
+        return cell
     cell = cell.tolist() if hasattr(cell, "tolist") else cell
     return None if isinstance(cell, float) and math.isnan(cell) else cell
 
@@ -330,7 +334,7 @@ def _is_blank(cell: Any) -> bool:
 def parse_json(line: str) -> Any:
     try:
         value = json.loads(line.lstrip("\ufeff"))
-        if "\\ud" in line.lower():
+        if "\\ud" in line or "\\uD" in line:
             json.dumps(value, ensure_ascii=False).encode()  # half an emoji can be stored nowhere
     except UnicodeEncodeError:
         return json.loads(json.dumps(value, ensure_ascii=False).encode(errors="replace"))

@@ -1,14 +1,17 @@
 """Tells a text's language, and how sure that is."""
 
 from collections.abc import Collection, Iterable
-from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
+from importlib.metadata import version
 from itertools import islice
+from pathlib import Path
 
+import numpy as np
 from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
 from renome.errors import RenomeError
 from renome.progress import note
+from renome.storage.cache import cached
 from renome.text.packs import LANGUAGE_NAMES, SERVED_BY, language_code, pack_for
 
 SAMPLE_TEXTS = 200
@@ -18,24 +21,31 @@ _TELLTALES = 6  # more than the foreign names in a paragraph bring
 _CLEAR_LEAD = 40.0
 
 
-def load_in_background() -> None:
-    """Unpacking the classifier takes most of a second, and frees the interpreter."""
-    _loading()
-
-
 @cache
-def _loading() -> Future[LanguageIdentifier]:
-    return ThreadPoolExecutor(1).submit(LanguageIdentifier.from_model_file, MODEL_FILE)
-
-
 def _classifier() -> LanguageIdentifier:
-    return _loading().result()
+    """Its packed model takes half a second to open; the unpacked one is mapped, and workers share it."""
+    names = ("nb_ptc", "nb_pc", "nb_classes", "tk_nextmove", "tk_output", "tk_row")
+
+    def save(classifier: LanguageIdentifier, folder: Path) -> None:
+        for name in names:
+            np.save(folder / name, getattr(classifier, name))
+
+    def load(folder: Path) -> LanguageIdentifier:
+        weights, priors, classes, moves, outputs, rows = (
+            np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r")) for name in names
+        )
+        return LanguageIdentifier(
+            weights, priors, classes.tolist(), moves.data, outputs.data, tk_row=rows.data
+        )
+
+    name = f"languages-{version('py3langid')}"
+    return cached(name, lambda: LanguageIdentifier.from_model_file(MODEL_FILE), save, load)
 
 
 def language_of(text: str, expected: str) -> str:
     """`expected`, unless the text is clearly in another language."""
     opening = text[:_CHARACTERS]
-    if len(pack_for(expected).telltale.findall(opening)) >= _TELLTALES:
+    if any(islice(pack_for(expected).telltale.finditer(opening), _TELLTALES - 1, None)):
         return expected  # far cheaper than the classifier
     best, _ = _classifier().classify(opening)
     if SERVED_BY.get(best, best) == expected:

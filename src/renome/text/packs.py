@@ -1,19 +1,16 @@
 """What renome knows of a language. A language with no pack of its own gets the generic one."""
 
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from importlib import import_module
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from simplemma.strategies import DEFAULT_DICTIONARY_FACTORY
-from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
-
 from renome.errors import RenomeError
+from renome.text.dictionaries import Dictionary, dictionary_for, has_dictionary
 from renome.text.normalising import fold, normalise_text
 from renome.text.words import Word, Words
 
@@ -25,6 +22,7 @@ Forms = dict[str, frozenset[str]]  # form -> the cases that it can be, or "poss"
 LANGUAGE_NAMES = {"cs": "Czech", "sr": "Serbian", "en": "English"}
 SERVED_BY = {"hr": "sr", "bs": "sr"}
 _LANGUAGES = Path(__file__).parent / "lang"
+_remembered = lru_cache(maxsize=50_000)  # packs last as long as the process
 
 
 class Reading(NamedTuple):
@@ -120,8 +118,8 @@ class Pack:
         return defaultdict(frozenset, {kind: frozenset(keys) for kind, keys in lists.items()})
 
     @cached_property
-    def lemmas(self) -> Mapping[str, str]:
-        return DEFAULT_DICTIONARY_FACTORY.get_dictionary(self.dictionary) if self.dictionary else {}
+    def lemmas(self) -> Dictionary:
+        return dictionary_for(self.dictionary)
 
     def negates(self, word: str) -> bool:
         """Whether a word in lower case is a negation or a negated verb."""
@@ -136,12 +134,12 @@ class Pack:
 
     def has_negative_prefix(self, word: str) -> bool:
         plain = word.removeprefix(self.negative_prefix)
-        if plain == word or (lemma := self.lemmas.get(plain)) is None:
+        if plain == word or not (lemma := self.lemmas.get(plain)):
             return False
-        return self.lemmas.get(word) in (None, lemma, self.negative_prefix * self.lemmas_keep_prefix + lemma)
+        return self.lemmas.get(word) in ("", lemma, self.negative_prefix * self.lemmas_keep_prefix + lemma)
 
-    def words(self, text: str) -> Words:
-        return Words(text, latin=self.latin, title_case=self.title_case)
+    def words(self, text: str, spans: list[tuple[int, int]] | None = None) -> Words:
+        return Words(text, spans, latin=self.latin, title_case=self.title_case)
 
     def listed_readings(self, word: Word) -> list[Reading]:
         """The word as a form of the listed given names. It may lack their accents, but `Sám` is not Sam."""
@@ -153,13 +151,16 @@ class Pack:
         """The given name, and its short or full forms: Joe and Joseph."""
         return {word.spelled}.union(*(group for group in _variant_groups() if word.key in group))
 
+    @_remembered
     def is_given(self, word: Word) -> bool:
         listed = bool(self.listed_readings(word)) or word.key in self.proper_names["given"]
         return listed and word.spelled not in self.stop_words
 
+    @_remembered
     def is_title(self, word: Word) -> bool:
         return word.key in self.title_forms or re.sub("^(vice|ex)", "", word.key) in self.title_forms
 
+    @_remembered
     def looks_like_surname(self, word: Word) -> bool:
         return self.is_surname(word) or any(map(self.surname_ending.search, (word.key, word.spelled)))
 
@@ -169,6 +170,7 @@ class Pack:
     def is_thing(self, word: Word) -> bool:
         return word.key in self.proper_names["other"]
 
+    @_remembered
     def is_common(self, word: Word) -> bool:
         """Whether the word, leaving its capital aside, is an ordinary word sooner than a name."""
         if word.spelled in self.stop_words or self.is_title(word):
@@ -179,15 +181,9 @@ class Pack:
         """Whether the dictionary has the word in lower case, with any accents if it was typed with none."""
         if word.key in self.counted_words["common"]:
             return True
-        if word.spelled in self.lemmas:
-            return self.lemmas[word.spelled].islower()
-        return word.spelled == word.key and word.key in self._unaccented_words
-
-    @cached_property
-    def _unaccented_words(self) -> frozenset[str]:
-        accented = "\n".join(word for word in self.lemmas if not word.isascii() and word.islower())
-        plain = unicodedata.normalize("NFD", accented.replace("đ", "dj")).encode("ascii", "ignore")
-        return frozenset(plain.decode().split())
+        if lemma := self.lemmas.get(word.spelled):
+            return lemma.islower()
+        return word.spelled == word.key and self.lemmas.has_with_accents(word.key)
 
     def _inflect(self, names: Mapping[Gender, Iterable[str]]) -> dict[str, list[Reading]]:
         readings: dict[str, list[Reading]] = {}
@@ -225,7 +221,7 @@ def pack_for(code: str) -> Pack:
     if served not in LANGUAGE_NAMES:
         from renome.text.pack_files import extended
 
-        return extended(Pack(served, dictionary=served if served in SUPPORTED_LANGUAGES else None))
+        return extended(Pack(served, dictionary=served if has_dictionary(served) else None))
     pack: Pack = import_module(f"renome.text.lang.{served}").PACK
     return pack
 

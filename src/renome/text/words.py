@@ -25,7 +25,7 @@ class Word(NamedTuple):
         return self.capital and len(self.spelled) == 1
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(maxsize=200_000)
 def read_word(surface: str, latin: bool) -> Word:
     written = normalise_word(surface, latin)
     return Word(
@@ -44,9 +44,11 @@ def places_of(surface: str, text: str) -> list[tuple[int, int]]:
 class Words:
     """The words of one text, and how each stands to the one before it. A word is read when it is wanted."""
 
-    def __init__(self, text: str, *, latin: bool, title_case: bool = True) -> None:
+    def __init__(
+        self, text: str, spans: list[tuple[int, int]] | None = None, *, latin: bool, title_case: bool = True
+    ) -> None:
         self.text, self._latin, self._title_case = text, latin, title_case
-        self.spans = list(map(re.Match.span, WORD.finditer(text)))
+        self.spans = spans or list(map(re.Match.span, WORD.finditer(text)))
 
     def __len__(self) -> int:
         return len(self.spans)
@@ -74,15 +76,15 @@ class Words:
 
     def follows(self, index: int) -> bool:
         """Whether only a space, or an initial's full stop, parts word `index` from the one before."""
-        if not 0 < index < len(self):
+        if not 0 < index < len(self.spans):
             return False
-        if self.gap(index) == " ":
+        if (gap := self.gap(index)) == " ":
             return True
         between = _AFTER_INITIAL if self[index - 1].initial else _SPACE
-        return between.fullmatch(self.gap(index)) is not None
+        return between.fullmatch(gap) is not None
 
     def hyphenated(self, index: int) -> bool:
-        return 0 < index < len(self) and self.gap(index) in ("-", "‐", "‑")
+        return 0 < index < len(self.spans) and self.gap(index) in ("-", "‐", "‑")
 
     def before(self, index: int) -> Word | None:
         return self[index - 1] if self.follows(index) else None

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from hashlib import blake2b
 from itertools import chain, islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from renome.errors import RenomeError
 from renome.progress import note
@@ -55,10 +55,10 @@ class Languages(NamedTuple):
 class Part(NamedTuple):
     source: int
     usual: str  # the language of its table
-    rows: list[Row]
+    rows: list[tuple[int, dict[str, Any], str | None]]  # line, values and fault; plain tuples travel fastest
 
     def articles(self, languages: Languages) -> Iterator[Article]:
-        return (article_of(row, self.usual, languages) for row in self.rows)
+        return (article_of(Row(*row[:2], {}, row[2]), self.usual, languages) for row in self.rows)
 
 
 def parts_of(table: Table, source: int, languages: Languages) -> Iterator[Part]:
@@ -68,15 +68,15 @@ def parts_of(table: Table, source: int, languages: Languages) -> Iterator[Part]:
     _tell_of_unused_columns(top, table)
     texts = [_opening(*_fields(row)) for row in top if not row.fault]
     usual = languages.of_table(texts, table.name) if "".join(texts).strip() else languages.chosen or "en"
-    part, size = list[Row](), 0
+    part, size = Part(source, usual, []), 0
     for row in chain(top, rows):
-        part.append(Row(row.line, row.values, {}, row.fault))
+        part.rows.append((row.line, row.values, row.fault))
         size += len(row.text("text"))
-        if len(part) == PART_ROWS or size >= _PART_CHARACTERS:
-            yield Part(source, usual, part)
-            part, size = [], 0
-    if part:
-        yield Part(source, usual, part)
+        if len(part.rows) == PART_ROWS or size >= _PART_CHARACTERS:
+            yield part
+            part, size = Part(source, usual, []), 0
+    if part.rows:
+        yield part
 
 
 def distinct_articles(tables: Iterable[Table], languages: Languages, intake: Intake) -> Iterator[Article]:

@@ -24,6 +24,7 @@ from renome.tracking.people_file import name_key
 
 _CANDIDATES = 500
 _ARTICLES_FOR_SUGGESTIONS = 20_000
+_BATCH = 500
 _NEAR = 72  # of 100, by RapidFuzz's ratio
 
 
@@ -79,8 +80,12 @@ def _count_mentions(named: list[Suggestion], articles: Iterable[Article]) -> Cou
     """Mentions as `track` finds them. A bare surname goes to its most named bearer."""
     bearers = {name_key(p.name).split()[-1]: Person(p.name, gender=p.gender) for p in reversed(named)}
     finder_for = cache(lambda lang: PeopleFinder(list(bearers.values()), pack_for(lang)))
-    found = (finder_for(a.lang).find({"title": a.title, "text": a.text}) for a in articles)
-    return Counter(mention.person.name for of_article in found for mention in of_article.mentions)
+    counts, articles = Counter[str](), iter(articles)
+    while batch := list(islice(articles, _BATCH)):
+        for lang in {article.lang for article in batch}:
+            own = [{"title": a.title, "text": a.text} for a in batch if a.lang == lang]
+            counts.update(m.person.name for found in finder_for(lang).find_all(own) for m in found.mentions)
+    return counts
 
 
 def near_names(name: str, present: Sequence[Suggestion]) -> list[str]:

@@ -1,8 +1,11 @@
 """Groups the stories that tell one event in different words."""
 
+from functools import partial
+
 import numpy as np
 import polars as pl
 
+from renome.machine import on_all_cores
 from renome.similarity.candidates import neighbours
 
 MOST_DAYS_APART = 1
@@ -32,7 +35,7 @@ def with_events(mentions: pl.DataFrame, *, use_model: bool) -> tuple[pl.DataFram
     if stories.height < 2 or mentions["outlet"].n_unique() < 2:
         return mentions.with_columns(event="story"), False
     use_model = use_model and stories.height <= _BLOCK
-    blocks = [_events(block, use_model) for block in stories.iter_slices(_BLOCK)]
+    blocks = on_all_cores(partial(_events, use_model=use_model), stories.iter_slices(_BLOCK))
     event = pl.col("story").replace(stories["story"], pl.concat([centres for centres, _ in blocks]))
     return mentions.with_columns(event=event), blocks[0][1]
 
@@ -63,13 +66,14 @@ def _without(names: list[str], text: str) -> str:
 def _centres(links: list[list[int]], strengths: list[float], count: int) -> list[int]:
     """The best-linked story takes its free neighbours, and so on. No chain can then join distant events."""
     linked: list[list[int]] = [[] for _ in range(count)]
-    weights = np.zeros(count)
+    weights = [0.0] * count
     for (a, b), strength in zip(links, strengths, strict=True):
         linked[a].append(b)
         linked[b].append(a)
-        weights[[a, b]] += 1 + strength
+        weights[a] += 1 + strength
+        weights[b] += 1 + strength
     centres: dict[int, int] = {}
-    for story in np.argsort(-weights, kind="stable").tolist():
+    for story in np.argsort(np.negative(weights), kind="stable").tolist():
         if story not in centres:
             centres |= {member: story for member in (story, *linked[story]) if member not in centres}
     return [centres[story] for story in range(count)]

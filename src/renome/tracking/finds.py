@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import chain
 from typing import NamedTuple
 
@@ -10,6 +10,8 @@ import polars as pl
 
 from renome.portrayal.hiding import Target
 from renome.text.names import PeopleFinder, Person
+from renome.text.names.finder import Found
+from renome.text.packs import Pack
 from renome.text.sentences import split_sentences
 from renome.tracking.articles import Article
 
@@ -34,19 +36,29 @@ class Find(NamedTuple):
     offset: int
 
 
-def finds_in(article: Article, finder: PeopleFinder, row: int) -> Iterator[Find]:
-    fields = {"title": article.title, "text": article.text}
-    readable = {field: _MARKUP.sub(_blank, text) for field, text in fields.items()}
-    found = finder.find(readable)
+def finds_in(articles: Mapping[int, Article], finder: PeopleFinder) -> Iterator[Find]:
+    """In articles of the finder's language, by their rows."""
+    readable = [
+        {"title": _MARKUP.sub(_blank, article.title), "text": _MARKUP.sub(_blank, article.text)}
+        for article in articles.values()
+    ]
+    for row, fields, found in zip(articles, readable, finder.find_all(readable), strict=True):
+        if found.mentions or found.left_out:
+            yield from _in_sentences(row, articles[row], fields, found, finder.pack)
+
+
+def _in_sentences(
+    row: int, article: Article, readable: dict[str, str], found: Found, pack: Pack
+) -> Iterator[Find]:
     sentences: dict[str, list[tuple[int, int]]] = {}
     for person, field, start, end, match in sorted(
         chain(*found), key=lambda find: (find[1] == "text", find[2])
     ):
-        text = fields[field]
+        text = article.title if field == "title" else article.text
         if field not in sentences:
             # A headline is read whole: its second sentence often makes no sense without the first.
             sentences[field] = (
-                [(0, len(text))] if field == "title" else split_sentences(readable[field], finder.pack)
+                [(0, len(text))] if field == "title" else split_sentences(readable[field], pack)
             )
         first, last = sentence_around(text, sentences[field], start, end)
         yield Find(
@@ -68,6 +80,10 @@ def model_rows(
     mentions in the sentence are respelt as this one.
     """
     aliased = {person.name for person in people if person.aliases}
+    if not (aliased or foreign):
+        rows = mentions.select("sentence", "offset", end=pl.col("surface").str.len_chars() + pl.col("offset"))
+        yield from map(Target._make, rows.iter_rows())
+        return
     spans = pl.concat_list("offset", pl.col("surface").str.len_chars() + pl.col("offset"))
     sentence = ["row", "person", "field", pl.col("start") - pl.col("offset"), "sentence"]
     rows = mentions.select(

@@ -7,6 +7,7 @@ from os import PathLike
 from pathlib import Path
 
 from renome.errors import RenomeError, check_choice
+from renome.machine import lazy_collection
 from renome.progress import note
 from renome.storage.columns import ReadOptions
 from renome.storage.dates import DateOrder
@@ -65,7 +66,7 @@ def track(
         check_free(Path(out), file_names(table_format))
     if labels is not None and not Path(labels).is_file():
         raise RenomeError(f"There is no workspace {labels}; check the path.")
-    with resumable(None if out is None else Path(out)) as kept:
+    with lazy_collection(), resumable(None if out is None else Path(out)) as kept:
         if watched:
             from renome.tracking.watching.watch import track_workspace
 

@@ -1,12 +1,14 @@
 """The work on one part: its articles' names, their sentences and their scores. It runs in any process."""
 
-from collections.abc import Callable, Iterable
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from hashlib import blake2b
 from importlib.metadata import version
+from operator import attrgetter
 from threading import Lock
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import polars as pl
 
@@ -14,10 +16,10 @@ from renome.portrayal.hiding import Target
 from renome.text.names import PeopleFinder, Person
 from renome.text.pack_files import pack_texts
 from renome.text.packs import LANGUAGE_NAMES, pack_for
-from renome.tracking.articles import Languages, Part
+from renome.tracking.articles import Article, Languages, Part
 from renome.tracking.finds import MATCHES, Find, finds_in, model_rows
 from renome.tracking.scoring import Scorer, ScorerChoice, open_scorer
-from renome.tracking.stories import traces
+from renome.tracking.traces import Traces, traces
 
 ARTICLE_COLUMNS = pl.Schema(
     {"source": pl.UInt32, "line": pl.Int64, "skipped": pl.String, "digest": pl.Int64}
@@ -69,20 +71,34 @@ class Reader:
         self._finder = cache(lambda lang: PeopleFinder(job.people, pack_for(lang)))
 
     def read(self, part: Part) -> Readings:
-        rows, finds, foreign = [], list[Find](), set[int]()
-        for number, article in enumerate(part.articles(self._job.languages)):
-            own = [] if article.skipped else list(finds_in(article, self._finder(article.lang), number))
-            finds += own
-            if article.lang not in LANGUAGE_NAMES:
-                foreign.add(number)
-            named_from = next((find.start - find.offset for find in own if find.field == "text"), None)
-            described = (*article[6:9], *traces(article, named_from)) if own else (None,) * 5
-            rows.append((part.source, *article[:6], *described))
-        found = pl.DataFrame(finds, FIND_COLUMNS, orient="row").with_row_index()
+        articles, finds, traced = list(part.articles(self._job.languages)), list[Find](), dict[int, Traces]()
+        usable: dict[str, dict[int, Article]] = defaultdict(dict)
+        for number, article in enumerate(articles):
+            if not article.skipped:
+                usable[article.lang][number] = article
+        for lang, own in usable.items():
+            finds += (new := list(finds_in(own, self._finder(lang))))
+            traced |= traces(own, new, latin=pack_for(lang).latin)
+        foreign = {number for lang in usable.keys() - LANGUAGE_NAMES for number in usable[lang]}
+        rows = [
+            (part.source, *article[:6], *((*article[6:9], *traced[i]) if i in traced else (None,) * 5))
+            for i, article in enumerate(articles)
+        ]
+        finds.sort(key=attrgetter("row"))
+        found = _frame(finds, FIND_COLUMNS).with_row_index()
         counted = found.filter(pl.col("match").is_in(self._job.matches))
         scores = counted.select("index", *self._score(model_rows(counted, self._job.people, foreign)))
         found = found.join(scores, on="index", how="left", maintain_order="left").drop("index")
-        return Readings(pl.DataFrame(rows, ARTICLE_COLUMNS, orient="row"), found)
+        return Readings(_frame(rows, ARTICLE_COLUMNS), found)
+
+
+def _frame(rows: Sequence[tuple[Any, ...]], schema: pl.Schema) -> pl.DataFrame:
+    """Polars reads columns far faster than rows."""
+    return (
+        pl.DataFrame(list(map(list, zip(*rows, strict=True))), schema, orient="col")
+        if rows
+        else schema.to_frame()
+    )
 
 
 _readers: dict[str, Reader] = {}

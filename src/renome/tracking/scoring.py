@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 import numpy as np
 import polars as pl
-from scipy.special import softmax
 
 from renome.encoders.adapters import digest
 from renome.errors import RenomeError
@@ -15,7 +14,7 @@ from renome.evaluation.predictions import probability_columns
 from renome.portrayal.articles import article_label
 from renome.portrayal.base import LABELS
 from renome.portrayal.hiding import Target, hide_name
-from renome.portrayal.loading import ModelChoice, load_model
+from renome.portrayal.loading import ModelChoice, open_model
 from renome.storage.models import read_model
 
 if TYPE_CHECKING:
@@ -38,7 +37,7 @@ def open_scorer(choice: ScorerChoice) -> Scorer:
     choice = str(Path(str(choice)).resolve()) if folder else choice
     if hasattr(choice, "parts_") or (folder and read_model(Path(str(choice)))[0].get("task") == "sentiment"):
         return _lexicon_scorer(choice)
-    model = load_model(choice)
+    model = open_model(choice)
     return Scorer(
         choice,
         digest(model.arrays_),
@@ -60,6 +59,7 @@ def article_rule(mentions: pl.DataFrame) -> pl.Expr:
 
 def _lexicon_scorer(choice: Any) -> Scorer:
     import joblib
+    from scipy.special import softmax
 
     from renome.sentiment import loading
     from renome.sentiment.lexicon.polarity import PolarityLexicon, staged_scores

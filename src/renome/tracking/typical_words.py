@@ -5,6 +5,7 @@ from functools import lru_cache, partial
 import polars as pl
 from scipy.stats import hypergeom
 
+from renome.machine import on_all_cores
 from renome.portrayal.base import LABELS
 from renome.text.counting import count_words
 from renome.text.packs import pack_for
@@ -23,7 +24,9 @@ def typical_words(mentions: pl.DataFrame) -> pl.DataFrame:
 
     Words pass Fisher's exact test under Benjamini and Hochberg's correction. A story counts once.
     """
-    found = (_of_person(own) for _, own in mentions.with_row_index().group_by("person", maintain_order=True))
+    found = on_all_cores(
+        _of_person, (own for _, own in mentions.with_row_index().group_by("person", maintain_order=True))
+    )
     return pl.concat([_COLUMNS.to_frame(), *found])
 
 

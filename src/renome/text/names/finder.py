@@ -1,8 +1,7 @@
 """Finds the tracked people in an article, and says why it left the other bearers of their names out."""
 
-from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -41,7 +40,7 @@ class Found(NamedTuple):
     left_out: list[LeftOut]
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class _Hit:
     """A run of words, `first` to `last`, around one form of a tracked surname."""
 
@@ -51,16 +50,12 @@ class _Hit:
     index: int
     first: int
     last: int
+    own_cases: frozenset[str]
     verdict: Match | Reason | None = None
 
     @property
     def span(self) -> tuple[int, int]:
         return self.words.spans[self.first][0], self.words.spans[self.last][1]
-
-    @property
-    def own_cases(self) -> frozenset[str]:
-        _, name, cases = self.candidate
-        return frozenset().union(*(cases.get(gender, ()) for gender in name.genders))
 
 
 @dataclass
@@ -96,7 +91,17 @@ class PeopleFinder:
 
     def find(self, fields: Mapping[str, str]) -> Found:
         """Search the fields of one article. A full name in any of them resolves the surname in all."""
-        hits = [hit for name, text in fields.items() for hit in self._hits(name, text)]
+        return next(self.find_all([fields]))
+
+    def find_all(self, articles: Sequence[Mapping[str, str]]) -> Iterator[Found]:
+        """The same for many articles, which is far faster than one by one."""
+        places = self._index.places_in([text for fields in articles for text in fields.values()])
+        for fields in articles:
+            own = zip(fields, places, strict=False)
+            hits = [hit for name, found in own if found for hit in self._hits(name, *found)]
+            yield self._judged(hits) if hits else Found([], [])
+
+    def _judged(self, hits: list[_Hit]) -> Found:
         evidence: dict[tuple[int, str], _Evidence] = defaultdict(_Evidence)
         for hit in hits:
             hit.verdict = self._judge_in_place(hit, evidence[_family(hit)])
@@ -119,20 +124,17 @@ class PeopleFinder:
                 hit.verdict = self._judge_bare(hit, evidence[_family(hit)], hit.candidate.person in named)
         return self._settle(hits)
 
-    def _hits(self, field_name: str, text: str) -> list[_Hit]:
-        if not (places := self._index.places_in(text)):
-            return []
-        words = self.pack.words(text)
+    def _hits(self, field_name: str, words: Words, places: list[int]) -> list[_Hit]:
         hits: list[_Hit] = []
         latest: dict[Name, _Hit] = {}
-        for i in dict.fromkeys(bisect_left(words.spans, (place + 1,)) - 1 for place in places):
+        for i in places:
             for candidate in self._index.candidates(word := words[i], words):
-                name, previous = candidate.name, latest.get(candidate.name)
-                joined = words.follows(i) or words.hyphenated(i)
-                if len(name.surnames) > 1 and previous and previous.last == i - 1 and joined:
+                name = candidate.name
+                previous = latest.get(name) if len(name.surnames) > 1 else None
+                if previous and previous.last == i - 1 and (words.follows(i) or words.hyphenated(i)):
                     previous.last = i
                 elif word.capital or self._is_lower_case_name(words, i, name):
-                    hits.append(_Hit(candidate, field_name, words, i, i, i))
+                    hits.append(_Hit(candidate, field_name, words, i, i, i, _own_cases(candidate)))
                     latest[name] = hits[-1]
         return hits
 
@@ -146,7 +148,9 @@ class PeopleFinder:
     def _judge_in_place(self, hit: _Hit, evidence: _Evidence) -> Match | Reason | None:
         """Decide what the neighbouring words alone can; None leaves a bare surname to the article."""
         (person, name, cases), words, pack = hit.candidate, hit.words, self.pack
-        start = neighbours.own_name_start(words, hit.index, name, cases) if hit.own_cases else None
+        start = (
+            neighbours.own_name_start(words, hit.index, name, cases, hit.own_cases) if hit.own_cases else None
+        )
         end = neighbours.reversed_name_end(words, hit.last, name) if start is None else None
         full = start is not None or end is not None
         hit.first, hit.last = hit.first if start is None else start, end or hit.last
@@ -258,6 +262,10 @@ class PeopleFinder:
                     hit.first, hit.last = start, start + len(phrase) - 1
                     return True
         return False
+
+
+def _own_cases(candidate: Candidate) -> frozenset[str]:
+    return frozenset().union(*[candidate.cases.get(gender, ()) for gender in candidate.name.genders])
 
 
 def _family(hit: _Hit) -> tuple[int, str]:

@@ -11,9 +11,8 @@ _MOST_NAME_WORDS = 4
 _QUESTION = re.compile(r"[^.!:\n]{0,200}\?")
 
 
-def own_name_start(words: Words, index: int, name: Name, cases: Cases) -> int | None:
+def own_name_start(words: Words, index: int, name: Name, cases: Cases, own: frozenset[str]) -> int | None:
     """Where the full name begins, if the person's given name or initial stands before the surname."""
-    own = frozenset().union(*(cases.get(gender, frozenset()) for gender in name.genders))
     start, past_stranger = None, False
     for i in range(index - 1, max(index - 1 - _MOST_NAME_WORDS, -1), -1):
         word = words[i]

@@ -96,11 +96,12 @@ class Watch:
                 f"SELECT {_FIELDS} FROM articles WHERE number {_AMONG}",
                 json.dumps(numbers[start : start + _BATCH]),
             )
-            parts: dict[str, list[Row]] = {}
+            parts: dict[str, Part] = {}
             for row in rows:
-                parts.setdefault(self._usual(row["outlet"]), []).append(Row(row["number"], row, {}))
-            for usual, own in parts.items():
-                self._save(self._reader.read(Part(0, usual, own)))
+                usual = self._usual(row["outlet"])
+                parts.setdefault(usual, Part(0, usual, [])).rows.append((row["number"], row, None))
+            for part in parts.values():
+                self._save(self._reader.read(part))
 
     def tracking(self, *, surname_only: bool = True) -> Tracking:
         intake = Intake([self.workspace.path.name])
