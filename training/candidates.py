@@ -61,14 +61,17 @@ def _mentions(article: Article) -> Iterator[Pointer]:
             doubtful = pack.is_thing(word) or (pack.is_common(word) and not words.capital_tells(i))
             if not doubtful and not word.key.startswith("kosov"):
                 spans.append((start, end))
-    if not spans:
-        return
-    title_end = article.text.find("\n") + 1
+    for first, last in sentences_of(article) if spans else ():
+        yield from (
+            Pointer(article.corpus, article.number, first, last, s, e)
+            for s, e in spans
+            if first <= s < e <= last
+        )
+
+
+def sentences_of(article: Article) -> list[tuple[int, int]]:
+    """The spans of those that are of a length to label."""
+    pack, title_end = pack_for(article.lang), article.text.find("\n") + 1
     body = [(s + title_end, e + title_end) for s, e in split_sentences(article.text[title_end:], pack)]
-    for first, last in split_sentences(article.text[:title_end], pack) + body:
-        if last - first in _SENTENCE_LENGTHS:
-            yield from (
-                Pointer(article.corpus, article.number, first, last, s, e)
-                for s, e in spans
-                if first <= s < e <= last
-            )
+    spans = split_sentences(article.text[:title_end], pack) + body
+    return [(first, last) for first, last in spans if last - first in _SENTENCE_LENGTHS]

@@ -10,6 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 from safetensors.numpy import load_file, save_file
 from sklearn.metrics import f1_score
 
@@ -18,11 +19,12 @@ from renome.encoders.hub import XLM_R
 from renome.encoders.pretrained import Pretrained
 from renome.portrayal import LABELS, TransformerPortrayal
 from renome.portrayal.hiding import hide_name
+from renome.portrayal.transformer import WORDS
 from renome.text.normalising import unaccented
-from training import labelled
+from training import fast_model, labelled
 from training.corpora import WORK
 from training.frames import filled_frames
-from training.labelled import FIRST_PAIRS, NEWEST_PAIRS, Example
+from training.labelled import FIRST_PAIRS, FIRST_ROUNDS, FOURTH_PAIRS, LATER_PAIRS, THIRD_PAIRS, Example
 from training.shipping import ship, tune_set
 
 _UNACCENTED_SHARE = 0.04  # of the rows, since some outlets write without accents
@@ -70,10 +72,22 @@ def run_stage(
     trainer.fit(encode(trainer, data, _UNACCENTED_SHARE), targets, schedule, checkpoint)
 
 
+def words_model() -> NDArray[np.float16]:
+    """As `fast`, but from the labels alone, so that it errs on other sentences than the encoder."""
+    if not (kept := WORK / "words.npy").exists():
+        np.save(kept, fast_model.fit(*fast_model.labelled_rows()).arrays_["head.weight"])
+    return np.load(kept)
+
+
 def as_model(trainer: AdapterTrainer) -> TransformerPortrayal:
     sample = labelled.training_mentions()[::60] + labelled.newsmtsc("train")[::100]
     model = TransformerPortrayal()
     model.arrays_ = trainer.shipping_arrays(encode(trainer, sample))
+    for name in [name for name in model.arrays_ if name.startswith("head.") and name.endswith("weight")]:
+        model.arrays_[name] = np.pad(
+            model.arrays_[name], [(0, 0), (0, len(LABELS))]
+        )  # calibration fills these
+    model.arrays_[WORDS] = words_model()
     model.card_ = {
         "name": "default",
         "encoder": XLM_R,
@@ -83,33 +97,45 @@ def as_model(trainer: AdapterTrainer) -> TransformerPortrayal:
 
 
 def fourth_stage() -> list[Example]:
-    """The newest labels twice, the older ones and the pairs once, and half of the English."""
+    """The third round of labels twice, the older ones and the pairs once, and half of the English."""
     fictional = labelled.minimal_pairs() + labelled.marked_lines(filled_frames())
-    return (
-        labelled.training_mentions((*labelled.TRAINING, "last")) + fictional + labelled.newsmtsc("train")[::2]
-    )
+    return labelled.training_mentions((*FIRST_ROUNDS, "last")) + fictional + labelled.newsmtsc("train")[::2]
 
 
 def fifth_stage() -> list[Example]:
-    """The newest pairs, among the Serbian labels and a part of everything else."""
-    real, barred = labelled.training_mentions(), labelled.held_out()
-    czech = set(labelled.own("cs", *labelled.TRAINING)[::2])
+    """The third batch of pairs, among the Serbian labels and a part of everything else."""
+    real, barred = labelled.training_mentions(FIRST_ROUNDS), labelled.held_out()
+    czech = set(labelled.own("cs", *FIRST_ROUNDS)[::2])
     older = labelled.minimal_pairs() + labelled.marked_lines(filled_frames())
-    newest = [
-        example for example in labelled.minimal_pairs(NEWEST_PAIRS) if example.target.text not in barred
-    ]
+    newest = [example for example in labelled.minimal_pairs(THIRD_PAIRS) if example.target.text not in barred]
     return [e for e in real if e not in czech] + newest + older[::4] + labelled.newsmtsc("train")[1::3]
 
 
 def sixth_stage() -> list[Example]:
     """All the Czech labels, which the fifth stage halved, among a part of the rest."""
     real, czech = (
-        labelled.training_mentions(),
-        set(labelled.seed("cs", "train") + labelled.own("cs", *labelled.TRAINING)),
+        labelled.training_mentions(FIRST_ROUNDS),
+        set(labelled.seed("cs", "train") + labelled.own("cs", *FIRST_ROUNDS)),
     )
     pairs = labelled.minimal_pairs(("cs", "cs-headlines", "cs-commentary"))
     others = [example for example in real if example not in czech]
     return [e for e in real if e in czech] + others[::3] + pairs + labelled.newsmtsc("train")[2::4]
+
+
+def seventh_stage() -> list[Example]:
+    """The stand-ins and the fourth batch of pairs twice, among half of the other labels."""
+    barred = labelled.held_out()
+    new = [e for lang in ("cs", "sr") for e in labelled.own(lang, "stand-ins")] + labelled.minimal_pairs(
+        FOURTH_PAIRS
+    )
+    real = labelled.training_mentions((*FIRST_ROUNDS, "fourth"))
+    older = labelled.minimal_pairs(FIRST_PAIRS + LATER_PAIRS + THIRD_PAIRS)
+    return (
+        2 * [e for e in new if e.target.text not in barred]
+        + real[1::2]
+        + older[::5]
+        + labelled.newsmtsc("train")[::3]
+    )
 
 
 def average(trainer: AdapterTrainer, paths: list[Path]) -> None:
@@ -144,6 +170,10 @@ def with_exits() -> AdapterTrainer:
         trainer, "stage6", sixth_stage, replace(_NOISY, learning_rate=2.5e-4, seed=4, token_dropout=0.06)
     )
     average(trainer, [WORK / "mean5.safetensors", WORK / "stage6.safetensors"])
+    save_file(trainer.arrays(), WORK / "mean6.safetensors")
+    run_stage(
+        trainer, "stage7", seventh_stage, replace(_NOISY, learning_rate=3.5e-4, seed=5, token_dropout=0.07)
+    )
     return trainer
 
 

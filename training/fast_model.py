@@ -8,7 +8,7 @@ from renome.portrayal import LABELS, LinearPortrayal, load_model
 from renome.portrayal.features import FEATURES
 from renome.portrayal.hiding import Hidden, hide_name
 from training import labelled
-from training.candidates import Pointer
+from training.candidates import Pointer, candidates
 from training.corpora import WORK
 from training.labelled import FIRST_PAIRS, LATER_PAIRS
 from training.sheets import outside
@@ -19,7 +19,12 @@ _PULLS = (0.3, 1.0, 2.0)
 
 def unlabelled_pool() -> list[Pointer]:
     barred, done = labelled.held_out(), {pointer for pointer, _ in labelled.pointers(*labelled.TRAINING)}
-    return [pointer for lang in ("cs", "sr") for pointer in outside(barred, lang) if pointer not in done]
+    return [
+        pointer
+        for lang in ("cs", "sr")
+        for pointer in outside(barred, lang, candidates())
+        if pointer not in done
+    ]
 
 
 def taught() -> tuple[list[Hidden], NDArray[np.float32]]:

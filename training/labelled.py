@@ -12,11 +12,13 @@ from training.corpora import DATA, read_lines
 from training.held_out import Overlap, quarantine
 
 LABELS = Path(__file__).parent / "labels"
-TRAINING = ("train", "more", "last")
+FIRST_ROUNDS = ("train", "more", "last")
+TRAINING = (*FIRST_ROUNDS, "stand-ins", "fourth")
 FIRST_PAIRS, LATER_PAIRS = ("cs", "en", "sr"), ("cs-headlines", "hr-bs", "sr-headlines")
-NEWEST_PAIRS = (
+THIRD_PAIRS = (
     *("bcs-articles", "bcs-merits", "bs-leads", "cs-commentary", "hr-politics", "sr-politics", "sr-tabloid"),
 )
+FOURTH_PAIRS = ("bs-campaign", "cs-campaign", "hr-commentary", "sr-showbiz", "sr-world")
 MARKS = {"-": "negative", "0": "neutral", "+": "positive"}
 _MARKED = re.compile(r"\[([-0+])([^]]+)\]")
 _NEWSMTSC = {2.0: "negative", 4.0: "neutral", 6.0: "positive"}
@@ -101,7 +103,8 @@ def training_mentions(rounds: tuple[str, ...] = TRAINING) -> list[Example]:
 
 
 def everything(
-    rounds: tuple[str, ...] = TRAINING, pairs: tuple[str, ...] = FIRST_PAIRS + LATER_PAIRS + NEWEST_PAIRS
+    rounds: tuple[str, ...] = TRAINING,
+    pairs: tuple[str, ...] = FIRST_PAIRS + LATER_PAIRS + THIRD_PAIRS + FOURTH_PAIRS,
 ) -> list[Example]:
     """All that the shipped models learn from in their own languages."""
     return training_mentions(rounds) + minimal_pairs(pairs) + newsmtsc("train")

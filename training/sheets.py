@@ -3,6 +3,7 @@
 python -m training.sheets held-out            random mentions for the dev and tune sets
 python -m training.sheets random COUNT        random training mentions, per language
 python -m training.sheets hard COUNT MODEL    those that MODEL finds unclear or polar, per language
+python -m training.sheets stand-ins COUNT MODEL    the same, of words that stand for a person or party
 python -m training.sheets collect
 
 A sheet NAME.txt is answered in NAME.answers, with one `12:-`, `13:0`, `14:+` or `15:x` (no person) an item.
@@ -13,7 +14,7 @@ import random
 import re
 import sys
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 from sklearn.metrics import cohen_kappa_score
@@ -24,6 +25,7 @@ from training.candidates import Pointer, articles, candidates
 from training.corpora import WORK
 from training.held_out import Overlap, quarantine
 from training.labelled import LABELS, MARKS, TRAINING, held_out, pointers, seed
+from training.stand_ins import stand_ins
 
 SHEETS = WORK / "sheets"
 SHEET_SIZE = 450
@@ -67,7 +69,7 @@ def draw_held_out(lang: str) -> None:
     given = seed(lang, "train") + seed(lang, "dev")
     used = quarantine([e.target.text for e in given], {e.article for e in given}, articles().values())
     for split, count in _HELD_OUT_SIZES.items():
-        pool = outside(Overlap(used), lang)
+        pool = outside(Overlap(used), lang, candidates())
         # A few whole articles are drawn, so that few are lost to training.
         chosen = {p[:2] for p in pool if random.Random(f"{split}{p[:2]}").random() < 0.1}
         pool = [p for p in pool if p[:2] in chosen]
@@ -76,30 +78,32 @@ def draw_held_out(lang: str) -> None:
         write_sheets(split, split, lang, drawn)
 
 
-def outside(barred: Overlap, lang: str) -> list[Pointer]:
+def outside(barred: Overlap, lang: str, among: Iterable[Pointer]) -> list[Pointer]:
     free = {key for key, article in articles().items() if article.lang == lang and article.text not in barred}
-    return [p for p in candidates() if p[:2] in free and p.target.text not in barred]
+    return [p for p in among if p[:2] in free and p.target.text not in barred]
 
 
-def unlabelled(lang: str) -> list[Pointer]:
+def unlabelled(lang: str, among: Iterable[Pointer]) -> list[Pointer]:
     """Mentions that may be trained on, and stand on no sheet and in no labelled set."""
     sheets = [json.loads(path.read_text()) for path in SHEETS.glob("*.json")]
     asked = [(s["split"], Pointer(*key)) for s in sheets for key in s["items"] if isinstance(key, list)]
     waiting = Overlap(p.source.text for split, p in asked if split not in TRAINING)
     done = {p for _, p in asked} | {p for p, _ in pointers(*TRAINING)}
     given = {e.target.text for e in seed(lang, "train")}
-    pool = outside(held_out(), lang)
+    pool = outside(held_out(), lang, among)
     barred = {key for key in {p[:2] for p in pool} if articles()[key].text in waiting}
     return [p for p in pool if p not in done and p[:2] not in barred and p.target.text not in given]
 
 
-def draw_hard(lang: str, count: int, probabilities_of: Callable[[list[Target]], np.ndarray]) -> None:
-    pool = unlabelled(lang)
+def draw_hard(
+    lang: str, split: str, count: int, probabilities_of: Callable[[list[Target]], np.ndarray]
+) -> None:
+    pool = unlabelled(lang, stand_ins(lang) if split == "stand-ins" else candidates())
     probabilities = probabilities_of([p.target for p in pool])
     names = Counter(p[:4] for p in candidates())
     unsure, polar = 1 - probabilities.max(axis=1), 1 - probabilities[:, 1]
     weights = (0.02 + unsure + 0.5 * polar) ** 2 * [1.3 if names[p[:4]] > 1 else 1 for p in pool]
-    write_sheets(f"hard{count}", TRAINING[-1], lang, draw(pool, list(weights), count, per_article=20))
+    write_sheets(f"{split}{count}", split, lang, draw(pool, list(weights), count, per_article=20))
 
 
 def collect() -> None:
@@ -138,12 +142,13 @@ def main(command: str, count: str = "0", model: str = "default") -> None:
         if command == "held-out":
             draw_held_out(lang)
         elif command == "random":
-            pool = unlabelled(lang)
+            pool = unlabelled(lang, candidates())
             write_sheets(
                 f"random{count}", "train", lang, draw(pool, [1] * len(pool), int(count), per_article=10)
             )
         else:
-            draw_hard(lang, int(count), load_model(model).predict_proba)
+            split = command if command == "stand-ins" else TRAINING[-1]
+            draw_hard(lang, split, int(count), load_model(model).predict_proba)
 
 
 if __name__ == "__main__":

@@ -12,11 +12,15 @@ from scipy.special import log_softmax
 from renome.encoders.adapters import exits_of, head_name
 from renome.evaluation.metrics import score
 from renome.portrayal import LABELS, PortrayalModel
+from renome.portrayal.features import features
+from renome.portrayal.hiding import Target, hide_names
 from renome.portrayal.loading import SHIPPED
+from renome.portrayal.transformer import WORDS
 from training import labelled
 from training.labelled import Example
 
 _NEUTRAL = LABELS.index("neutral")
+_BLENDS = (0, 0.1, 0.2, 0.3, 0.4, 0.6, 0.8, 1)
 _MOST_DIFFERING = 0.005  # of the rows that stop at an early head
 
 
@@ -35,8 +39,10 @@ def measure(model: PortrayalModel, examples: list[Example]) -> dict[str, Any]:
     return score(labels, model.predict_proba(targets), LABELS, articles)
 
 
-def calibration(logits: NDArray[np.float64], truth: NDArray[np.intp]) -> tuple[NDArray[np.float64], float]:
-    """Offsets under which each label is predicted as often as it occurs, and then the best temperature.
+def calibration(
+    logits: NDArray[np.float64], truth: NDArray[np.intp]
+) -> tuple[NDArray[np.float64], float, float]:
+    """Offsets under which each label is predicted as often as it occurs, the best temperature, and its loss.
 
     Reports count labels, so a model that is shy of the polar ones would pull every net score toward zero.
     """
@@ -52,16 +58,17 @@ def calibration(logits: NDArray[np.float64], truth: NDArray[np.intp]) -> tuple[N
     def loss(temperature: float) -> float:
         return -log_softmax((logits + offsets) / temperature, axis=1)[np.arange(len(truth)), truth].mean()
 
-    return offsets, minimize_scalar(loss, bounds=(0.2, 5)).x
+    best = minimize_scalar(loss, bounds=(0.2, 5))
+    return offsets, best.x, best.fun
 
 
 def calibrate(model: PortrayalModel) -> None:
     tune = tune_set()
     truth, targets = np.array([LABELS.index(e.label) for e in tune]), [e.target for e in tune]
-    last, leads = _calibrate_head(model, "head", model.decision_function(targets), truth), {}
+    last, leads = _calibrate_head(model, "head", targets, truth), {}
     for head in map(head_name, exits_of(model.arrays_)):
         model.arrays_[f"{head}.lead"] = np.zeros(1, dtype=np.float32)  # so that every row stops here
-        logits = _calibrate_head(model, head, model.decision_function(targets), truth)
+        logits = _calibrate_head(model, head, targets, truth)
         model.arrays_[f"{head}.lead"] += np.inf
         leads[head] = least_lead(logits, last.argmax(axis=1))
     model.arrays_ |= {f"{head}.lead": np.float32([lead]) for head, lead in leads.items()}
@@ -78,9 +85,16 @@ def least_lead(logits: NDArray[np.float64], last: NDArray[np.intp]) -> float:
 
 
 def _calibrate_head(
-    model: PortrayalModel, head: str, logits: NDArray[np.float64], truth: NDArray[np.intp]
+    model: PortrayalModel, head: str, targets: list[Target], truth: NDArray[np.intp]
 ) -> NDArray[np.float64]:
-    offsets, temperature = calibration(logits, truth)
+    logits = model.decision_function(targets)
+    if WORDS in model.arrays_:
+        said = features(hide_names(targets)).times(model.arrays_[WORDS])
+        blend = min(_BLENDS, key=lambda share: calibration(logits + share * said, truth)[2])
+        model.arrays_[f"{head}.weight"][:, -len(LABELS) :] = blend * np.eye(len(LABELS))
+        logits += blend * said
+        print(f"{head}: the words weigh {blend}")
+    offsets, temperature, _ = calibration(logits, truth)
     weight, bias = model.arrays_[f"{head}.weight"], model.arrays_[f"{head}.bias"]
     model.arrays_[f"{head}.weight"] = (weight / temperature).astype(weight.dtype)
     model.arrays_[f"{head}.bias"] = ((bias + offsets) / temperature).astype(bias.dtype)
