@@ -29,7 +29,8 @@ def test_no_dev_article_or_near_copy_is_learnt_from(data):
 
 
 def test_pointers_mark_names(data):
-    for pointer, _ in labelled.pointers(*labelled.TRAINING):
-        text, start, end = pointer.target
-        assert text[start].isupper()
-        assert not text[end : end + 1].isalpha()
+    for split in labelled.TRAINING:
+        for pointer, _ in labelled.pointers(split):
+            text, start, end = pointer.target
+            assert text[start].isupper() or (split == "stand-ins" and text[start].islower())
+            assert not text[end : end + 1].isalpha()

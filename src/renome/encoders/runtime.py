@@ -76,10 +76,8 @@ class Encoder:
             for stage in range(len(self._stages)):
                 for i in list(going):
                     states = going[i] = self._advanced(stage, going[i])
-                    found[i] = (
-                        stage,
-                        np.concatenate([states.mean(axis=0), states[gaps[i]].mean(axis=0), own[i]]),
-                    )
+                    means = states.mean(axis=0), states[gaps[i]].mean(axis=0)
+                    found[i] = stage, np.concatenate([*means, own[i]])
                     if settled(*found[i]):
                         del going[i]
             return found

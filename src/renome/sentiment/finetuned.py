@@ -1,4 +1,4 @@
-"""Fine-tuned transformers (Batanović, 5.2.2), and `best`, which joins one with `auto`."""
+"""Fine-tuned transformers (Batanović, 5.2.2), and `best`, which joins one with two other methods."""
 
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -11,6 +11,7 @@ from renome.encoders.hub import XLM_R, encoder_folder
 from renome.sentiment.auto import Auto
 from renome.sentiment.base import Classes, Scores, TextClassifier
 from renome.sentiment.pretrained import apply_head, shipped_network, text_vectors
+from renome.sentiment.sentence_vectors import SentenceVectors
 from renome.storage.models import Arrays
 from renome.text.packs import spelled
 
@@ -91,9 +92,10 @@ class FineTuned(TextClassifier):
 
 
 class Best(TextClassifier):
-    """The mean of the probabilities of `FineTuned` and `Auto`, which err on different texts."""
+    """The geometric mean of `FineTuned`, `Auto` and `SentenceVectors`, which err on different texts."""
 
     joint = True
+    geometric_ = False  # a model saved without it takes the plain mean
 
     def __init__(
         self, lang: str | None = None, *, encoder: str | None = None, epochs: float = 3, seed: int = 0
@@ -102,8 +104,10 @@ class Best(TextClassifier):
 
     def _fit(self, texts: list[str], classes: Classes) -> None:
         network = FineTuned(self.lang, encoder=self.encoder, epochs=self.epochs, seed=self.seed)
-        self.members_ = [member.fit(texts, self.classes_[classes]) for member in (network, Auto(self.lang))]
+        members = network, Auto(self.lang), SentenceVectors(self.lang)
+        self.members_ = [member.fit(texts, self.classes_[classes]) for member in members]
+        self.geometric_ = True
 
     def _scores(self, texts: list[str]) -> Scores:
         logs = [log_softmax(member._scores(texts), axis=1) for member in self.members_]
-        return np.asarray(np.logaddexp.reduce(logs))
+        return np.asarray(np.mean(logs, axis=0) if self.geometric_ else np.logaddexp.reduce(logs))

@@ -1,4 +1,4 @@
-"""XLM-R under a sentiment adapter, as a source of one vector for each text."""
+"""XLM-R under a sentiment adapter, and MiniLM, as sources of one vector for each text."""
 
 from functools import cache, lru_cache
 from pathlib import Path
@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from renome.encoders.adapters import Adapter
-from renome.encoders.hub import FINGERPRINTS, XLM_R
+from renome.encoders.adapters import UNFUSED, Adapter
+from renome.encoders.hub import FINGERPRINTS, MINILM, XLM_R
 from renome.progress import with_progress
 from renome.text.packs import spelled
 
@@ -32,7 +32,17 @@ def shipped_network() -> "FineTuned":
 
 def text_vectors(adapter: Adapter, texts: list[str], lang: str | None) -> NDArray[np.float32]:
     """The mean token in a middle layer, and then in the last."""
-    (encoder, kept), texts = _running(adapter), [spelled(text, lang) for text in texts]
+    return _vectors(*_running(XLM_R, adapter, _LAYERS), texts, lang)
+
+
+def paraphrase_vectors(texts: list[str], lang: str | None) -> NDArray[np.float32]:
+    return _vectors(*_running(MINILM, Adapter({UNFUSED: np.ones(1)}), ()), texts, lang)
+
+
+def _vectors(
+    encoder: "Encoder", kept: dict[str, Any], texts: list[str], lang: str | None
+) -> NDArray[np.float32]:
+    texts = [spelled(text, lang) for text in texts]
     found = {text: kept.get(text) for text in texts}
     new = [text for text, vector in found.items() if vector is None]
     for start in with_progress(range(0, len(new), _CHUNK), f"Reading {len(new):,} texts"):
@@ -42,11 +52,11 @@ def text_vectors(adapter: Adapter, texts: list[str], lang: str | None) -> NDArra
     return np.array([found[text] for text in texts], dtype=np.float32)
 
 
-@lru_cache(maxsize=2)
-def _running(adapter: Adapter) -> tuple["Encoder", dict[str, Any]]:
+@lru_cache(maxsize=3)
+def _running(name: str, adapter: Adapter, layers: tuple[int, ...]) -> tuple["Encoder", dict[str, Any]]:
     from renome.encoders.runtime import Encoder
 
-    return Encoder(XLM_R, FINGERPRINTS[XLM_R], adapter.arrays, _LAYERS), {}
+    return Encoder(name, FINGERPRINTS[name], adapter.arrays, layers), {}
 
 
 def apply_head(vectors: NDArray[np.float32], weight: NDArray[Any], bias: NDArray[Any]) -> NDArray[np.float64]:

@@ -12,7 +12,7 @@ from safetensors.numpy import load, save
 from renome.errors import RenomeError
 from renome.storage.outputs import staged
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MODEL_FILES = _DESCRIPTION, _ARRAYS = "model.json", "weights.safetensors"
 
 Arrays = dict[str, NDArray[Any]]

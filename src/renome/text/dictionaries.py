@@ -34,8 +34,8 @@ class Dictionary:
 
     @classmethod
     def load(cls, folder: Path) -> Self:
-        with (folder / "lemmas").open("rb") as lemmas, (folder / "unaccented").open("rb") as unaccented:
-            return cls(BytesTrie().frombytes(lemmas.read()), Trie().frombytes(unaccented.read()))
+        lemmas, unaccented = ((folder / name).read_bytes() for name in ("lemmas", "unaccented"))
+        return cls(BytesTrie().frombytes(lemmas), Trie().frombytes(unaccented))
 
 
 @cache

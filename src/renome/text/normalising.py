@@ -55,7 +55,12 @@ def fold(word: str) -> str:
     """Lower case without accents, as people type in a hurry: `Đoković` becomes `djokovic`."""
     if word.isascii():
         return word.lower()
-    return _MARK.sub("", unicodedata.normalize("NFD", word.casefold().translate(_UNACCENTED)))
+    plain = _without_marks(word.casefold())
+    return plain if plain.isascii() else _without_marks(word.casefold().translate(_UNACCENTED))
+
+
+def _without_marks(word: str) -> str:
+    return _MARK.sub("", unicodedata.normalize("NFD", word))
 
 
 def unaccented(text: str) -> str:

@@ -22,7 +22,7 @@ def split_sentences(text: str, pack: Pack) -> list[tuple[int, int]]:
             spans.append((start, boundary.end()))
             start = boundary.end()
     spans.append((start, len(text)))
-    trimmed = [(e - len(text[s:e].lstrip()), s + len(text[s:e].rstrip())) for s, e in spans]
+    trimmed = [(e - len((own := text[s:e]).lstrip()), s + len(own.rstrip())) for s, e in spans]
     return [(s, e) for s, e in trimmed if s < e]
 
 

@@ -39,8 +39,7 @@ class Find(NamedTuple):
 def finds_in(articles: Mapping[int, Article], finder: PeopleFinder) -> Iterator[Find]:
     """In articles of the finder's language, by their rows."""
     readable = [
-        {"title": _MARKUP.sub(_blank, article.title), "text": _MARKUP.sub(_blank, article.text)}
-        for article in articles.values()
+        {"title": _readable(article.title), "text": _readable(article.text)} for article in articles.values()
     ]
     for row, fields, found in zip(articles, readable, finder.find_all(readable), strict=True):
         if found.mentions or found.left_out:
@@ -64,6 +63,10 @@ def _in_sentences(
         yield Find(
             row, person.name, field, start, end, text[start:end], match, text[first:last], start - first
         )
+
+
+def _readable(text: str) -> str:
+    return _MARKUP.sub(_blank, text) if "<" in text or "&" in text else text
 
 
 def _blank(markup: re.Match[str]) -> str:

@@ -63,7 +63,7 @@ def _of_person(mentions: pl.DataFrame) -> pl.DataFrame:
     return listed.select(pl.lit(mentions["person"][0]).alias("person"), pl.all())
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(maxsize=200_000)
 def _lemma(surface: str, lang: str) -> str | None:
     """The dictionary form of an ordinary word; None for a name, a number or a grammatical word."""
     pack = pack_for(lang)

@@ -57,8 +57,12 @@ class FormIndex:
         hits = np.flatnonzero(self._wanted.take(scanned.codes % _SIEVE))
         places, edges = hits.tolist(), np.searchsorted(hits, scanned.bounds).tolist()
         for i, text in enumerate(texts):
-            own = [place - scanned.bounds[i] for place in places[edges[i] : edges[i + 1]]]
-            yield (self._pack.words(text, scanned.spans(i)), own) if own else None
+            own = places[edges[i] : edges[i + 1]]
+            yield (
+                (self._pack.words(text, scanned.spans(i)), [p - scanned.bounds[i] for p in own])
+                if own
+                else None
+            )
 
     def candidates(self, word: Word, text: Words) -> list[Candidate]:
         """Whether the text has accents is asked only where it matters."""
