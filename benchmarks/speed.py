@@ -19,13 +19,14 @@ from benchmarks.running import header, python, renome, row, with_memory
 from renome.sentiment.linear import CLASSIFIERS
 
 WITHOUT_MODEL = """
-import sys, numpy, renome
+import gc, sys, numpy, renome
 from renome.portrayal.base import Portrayer
 class Neutral(Portrayer):
     arrays_, card_ = {}, {"name": "none", "description": "no model", "languages": ["cs"], "scores": {}}
     def decision_function(self, X):
         return numpy.tile([0.0, 1, 0], (len(list(X)), 1))
 print(renome.track(sys.argv[1], people=sys.argv[2], model=Neutral(), out=sys.argv[3]).mentions.height)
+gc.freeze()  # as the command does
 """
 # The rows of the thesis's table 15, with one stemmer and one lemmatiser.
 TABLE_15 = (

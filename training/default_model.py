@@ -138,6 +138,23 @@ def seventh_stage() -> list[Example]:
     )
 
 
+def eighth_stage() -> list[Example]:
+    """The half that the seventh left out, all that is from Serbia, and a part of everything else."""
+    barred, real = labelled.held_out(), labelled.training_mentions((*FIRST_ROUNDS, "fourth"))
+    serbian = [example for example in real[1::2] if example.article.startswith("sr-")]
+    pairs = (
+        labelled.minimal_pairs(FOURTH_PAIRS)[::2]
+        + labelled.minimal_pairs(FIRST_PAIRS + LATER_PAIRS + THIRD_PAIRS)[1::3]
+    )
+    others = [e for lang in ("cs", "sr") for e in labelled.own(lang, "stand-ins")] + pairs
+    return (
+        real[::2]
+        + serbian
+        + [e for e in others if e.target.text not in barred]
+        + labelled.newsmtsc("train")[1::2]
+    )
+
+
 def average(trainer: AdapterTrainer, paths: list[Path]) -> None:
     points = [load_file(path) for path in paths]
     names = {name for point in points for name in point}
@@ -174,6 +191,12 @@ def with_exits() -> AdapterTrainer:
     run_stage(
         trainer, "stage7", seventh_stage, replace(_NOISY, learning_rate=3.5e-4, seed=5, token_dropout=0.07)
     )
+    average(trainer, [WORK / "mean6.safetensors", *sorted(WORK.glob("stage7*.safetensors"))])
+    save_file(trainer.arrays(), WORK / "mean7.safetensors")
+    run_stage(
+        trainer, "stage8", eighth_stage, replace(_NOISY, learning_rate=3.5e-4, seed=6, token_dropout=0.1)
+    )
+    average(trainer, [WORK / "mean7.safetensors", WORK / "stage8.safetensors"])
     return trainer
 
 
