@@ -27,6 +27,7 @@ def _classifier() -> LanguageIdentifier:
     names = ("nb_ptc", "nb_pc", "nb_classes", "tk_nextmove", "tk_output", "tk_row")
 
     def save(classifier: LanguageIdentifier, folder: Path) -> None:
+        classifier.nb_ptc = classifier.nb_ptc.astype(np.float32)  # else each text pays for converting it
         for name in names:
             np.save(folder / name, getattr(classifier, name))
 

@@ -93,7 +93,7 @@ class Reader:
 
 
 def _frame(rows: Sequence[tuple[Any, ...]], schema: pl.Schema) -> pl.DataFrame:
-    """Polars reads columns far faster than rows."""
+    """Polars reads columns faster than rows."""
     return (
         pl.DataFrame(list(map(list, zip(*rows, strict=True))), schema, orient="col")
         if rows

@@ -74,23 +74,20 @@ def read_locally(tables: list[Table], job: Job, scorer: Scorer, kept: Checkpoint
     work = partial(_resumed, read, job, kept)
     parts = chain(first, parts)
     if len(first) == 1:
-        return work(first[0])[1]  # the model shows its own progress
+        return read(first[0])  # the model shows its own progress
     with progress_bar("Reading", lambda: sum(table.lines() for table in tables)) as advance:
         done, lines = list[str | Readings](), dict[int, int]()
-        for name, readings in map(work, parts) if alone else in_processes(work, parts):
-            source, line = readings.articles.select("source", "line").row(-1)
+        for source, line, readings in map(work, parts) if alone else in_processes(work, parts):
             advance(line - lines.get(source, 0))
             lines[source] = line
-            done.append(name or readings)  # what is on disk stays there until the workers' memory is free
+            done.append(readings)
     return Readings.joined(kept.load(part) if isinstance(part, str) else part for part in done)
 
 
 def _resumed(
     read: Callable[[Part], Readings], job: Job, kept: Checkpoints, part: Part
-) -> tuple[str, Readings]:
-    name = kept.name(job, part)
-    if kept.has(name):
-        return name, kept.load(name)
-    readings = read(part)
-    kept.save(name, readings)
-    return name, readings
+) -> tuple[int, int, str | Readings]:
+    """The part's source and last line, and its readings. Those on disk stay there, and come as their name."""
+    if not kept.has(name := kept.name(job, part)):
+        kept.save(name, readings := read(part))
+    return part.source, part.rows[-1][0], name or readings

@@ -59,10 +59,12 @@ def _readings_as(word: Word, nominative: str, pack: Pack, given: bool) -> list[R
     return readings
 
 
+@lru_cache(maxsize=50_000)
 def surname_readings(word: Word, pack: Pack) -> tuple[Reading, ...]:
     """The readings as a known surname or, failing that, every possible one."""
-    possible = possible_readings(word, pack)
-    return tuple(r for r in possible if fold(r.nominative) in pack.proper_names["surname"]) or possible
+    known = sorted(name for name in _candidates(word, pack) if fold(name) in pack.proper_names["surname"])
+    readings = tuple(reading for name in known for reading in _readings_as(word, name, pack, False))
+    return readings or possible_readings(word, pack)
 
 
 def given_readings(word: Word, pack: Pack) -> tuple[Reading, ...]:
