@@ -84,9 +84,8 @@ def as_model(trainer: AdapterTrainer) -> TransformerPortrayal:
     model = TransformerPortrayal()
     model.arrays_ = trainer.shipping_arrays(encode(trainer, sample))
     for name in [name for name in model.arrays_ if name.startswith("head.") and name.endswith("weight")]:
-        model.arrays_[name] = np.pad(
-            model.arrays_[name], [(0, 0), (0, len(LABELS))]
-        )  # calibration fills these
+        # Calibration fills these columns, which read the words' model.
+        model.arrays_[name] = np.pad(model.arrays_[name], [(0, 0), (0, len(LABELS))])
     model.arrays_[WORDS] = words_model()
     model.card_ = {
         "name": "default",
