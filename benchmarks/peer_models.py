@@ -58,10 +58,7 @@ def trained_fasttext() -> Path:
 
     if (path := FOLDER / "fasttext.bin").exists():
         return path
-    lines = [
-        f"__label__{e.label} {fasttext_line(e.target._asdict())}\n"
-        for e in labelled.everything(pairs=labelled.FIRST_PAIRS + labelled.LATER_PAIRS)
-    ]
+    lines = [f"__label__{e.label} {fasttext_line(e.target._asdict())}\n" for e in labelled.everything()]
     path.with_suffix(".txt").write_text("".join(sorted(lines, key=hash)), encoding="utf-8")
     tune = tune_set()
 

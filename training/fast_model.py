@@ -10,7 +10,6 @@ from renome.portrayal.hiding import Hidden, hide_name
 from training import labelled
 from training.candidates import Pointer, candidates
 from training.corpora import WORK
-from training.labelled import FIRST_PAIRS, LATER_PAIRS
 from training.sheets import outside
 from training.shipping import ship, tune_set
 
@@ -49,7 +48,7 @@ def fit(texts: list[Hidden], targets: NDArray[np.float32]) -> LinearPortrayal:
 
 
 def labelled_rows() -> tuple[list[Hidden], NDArray[np.float32]]:
-    examples = labelled.everything(pairs=FIRST_PAIRS + LATER_PAIRS)  # the newest pairs mislead a linear model
+    examples = labelled.everything()
     return [hide_name(*e.target) for e in examples], np.float32([np.equal(LABELS, e.label) for e in examples])
 
 

@@ -103,10 +103,9 @@ def training_mentions(rounds: tuple[str, ...] = TRAINING) -> list[Example]:
 
 
 def everything(
-    rounds: tuple[str, ...] = TRAINING,
-    pairs: tuple[str, ...] = FIRST_PAIRS + LATER_PAIRS + THIRD_PAIRS + FOURTH_PAIRS,
+    rounds: tuple[str, ...] = TRAINING, pairs: tuple[str, ...] = FIRST_PAIRS + LATER_PAIRS
 ) -> list[Example]:
-    """All that the shipped models learn from in their own languages."""
+    """These rounds and pairs, with the English labels. The later pairs would mislead a linear model."""
     return training_mentions(rounds) + minimal_pairs(pairs) + newsmtsc("train")
 
 

@@ -42,11 +42,8 @@ def stand_ins(lang: str) -> list[Pointer]:
 @cache
 def _pattern(lang: str) -> regex.Pattern[str]:
     alone = r"(?![ -](?:\p{Ll}+ ){0,2}\p{Lu}\p{Ll})"  # else it is the title of someone who is named
-    office, party = (
-        rf"(?i:(?:{_OFFICES[lang]}){_ENDINGS})\b{alone}",
-        rf"(?:{_PARTIES[lang]}|{_OTHERS[lang]})\b{alone}",
-    )
-    return regex.compile(rf"\b(?:{office}|{party}|(?P<given>\p{{Lu}}\p{{Ll}}{{2,}})\b(?! \p{{Lu}}))")
+    listed = rf"(?:(?i:(?:{_OFFICES[lang]}){_ENDINGS})|{_PARTIES[lang]}|{_OTHERS[lang]})\b{alone}"
+    return regex.compile(rf"\b(?:{listed}|(?P<given>\p{{Lu}}\p{{Ll}}{{2,}})\b(?! \p{{Lu}}))")
 
 
 def _within(article: Article) -> Iterator[Pointer]:

@@ -20,10 +20,8 @@ class SentenceVectors(TextClassifier):
         self.lang = lang
 
     def _fit(self, texts: list[str], classes: Classes) -> None:
-        vectors, targets = (
-            paraphrase_vectors(texts, self.lang),
-            np.eye(len(self.classes_), dtype=np.float32)[classes],
-        )
+        vectors = paraphrase_vectors(texts, self.lang)
+        targets = np.eye(len(self.classes_), dtype=np.float32)[classes]
         centre, spread = vectors.mean(axis=0), vectors.std(axis=0).clip(1e-3)
         start = np.zeros((len(self.classes_), len(centre))), np.log(targets.mean(axis=0))
         weight, bias = refit_head((vectors - centre) / spread, targets, *start, _PULL)
